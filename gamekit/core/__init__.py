@@ -1,0 +1,1 @@
+"""What every other package stands on. Nothing here is imported by users directly."""

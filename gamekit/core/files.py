@@ -1,0 +1,162 @@
+"""Reading files as people save them, and writing files so that nothing is lost. No file ever runs code."""
+
+import codecs
+import os
+import re
+import tomllib
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from gamekit.core.errors import FileFormatError, GamekitError, LimitError, quoted
+
+MAX_BYTES = 1_000_000
+MAX_NESTING = 12
+
+FilePath = str | os.PathLike[str]
+
+# UTF-32 comes first, because its little-endian mark begins with that of UTF-16.
+_MARKS = (
+    (codecs.BOM_UTF32_LE, "utf-32"),
+    (codecs.BOM_UTF32_BE, "utf-32"),
+    (codecs.BOM_UTF16_LE, "utf-16"),
+    (codecs.BOM_UTF16_BE, "utf-16"),
+)
+
+# One piece of TOML at a time, so that `_mended` never touches what stands in a comment or a proper string.
+_PIECE = re.compile(
+    r"""(?P<keep> \#.* | \"\"\"(?:[^\\]|\\[\s\S])*?\"\"\" | '''[\s\S]*?''' | "(?:[^"\\\n]|\\.)*" | '[^'\n]*' )
+      | [“„](?P<double>[^“”"\n]*)[”“"] | ‘(?P<single>[^‘’\n]*)’
+      | (?P<truth> (?<![\w-]) (?i:true|false) (?![\w-]) (?![ \t]*[=.]) )
+      | (?P<space> [^\S\n\t ] | [\u200b\ufeff] )""",
+    re.VERBOSE,
+)
+
+
+def shipped(folder: str) -> Path:
+    """Our `data` or `notebooks` folder: inside the package in a wheel, and beside it in a checkout."""
+    package = Path(__file__).resolve().parent.parent
+    return package / "shipped" / folder if (package / "shipped").is_dir() else package.parent / folder
+
+
+def decode(data: bytes) -> str:
+    """The text in `data`, whichever of UTF-8, UTF-16, UTF-32 and Windows-1252 it is in."""
+    encodings = [encoding for mark, encoding in _MARKS if data.startswith(mark)][:1]
+    if not encodings and b"\0" in data[:2]:
+        encodings = ["utf-16-be" if data[0] == 0 else "utf-16-le"]
+    for encoding in encodings or ["utf-8-sig", "cp1252"]:
+        try:
+            text = data.decode(encoding)
+        except UnicodeError:
+            continue
+        if "\0" not in text:
+            return text
+    raise FileFormatError("This is not a plain text file. Save it as text, in UTF-8.")
+
+
+def read_text(path: FilePath) -> str:
+    """The text of a user's file."""
+    try:
+        with Path(path).expanduser().open("rb") as file:
+            data = file.read(MAX_BYTES + 1)
+    except (OSError, ValueError, RuntimeError) as error:  # the last two: a NUL in the name, and ~ of no user
+        raise FileFormatError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
+    with naming(path):
+        if len(data) > MAX_BYTES:
+            raise LimitError(f"The file is larger than the limit of {MAX_BYTES:,} bytes.")
+        return decode(data)
+
+
+@contextmanager
+def naming(place: object) -> Iterator[None]:
+    """Put `place`, such as a file's name or 'Turn 3', in front of any of our errors raised inside."""
+    try:
+        yield
+    except GamekitError as error:
+        error.args = (f"{place}: {error}",)
+        raise
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """TOML, forgiving any line ending, curly quotes, odd spaces, and `True` for `true`."""
+    if len(text) > MAX_BYTES:
+        raise LimitError(f"The text is longer than the limit of {MAX_BYTES:,} characters.")
+    text = _PIECE.sub(_mended, re.sub(r"\r+\n?", "\n", text).rstrip("\x1a"))
+    too_deep = LimitError(f"Tables and lists are nested deeper than the limit of {MAX_NESTING}.")
+    if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING * 10}}}", text):  # slow to parse, so refuse it first
+        raise too_deep
+    try:
+        table = tomllib.loads(text)
+    except RecursionError:
+        raise too_deep from None
+    except ValueError as error:
+        raise FileFormatError(_explained(str(error), text)) from None
+    level: list[Any] = [table]
+    for _ in range(MAX_NESTING + 1):
+        inner = (item.values() if isinstance(item, dict) else item for item in level)
+        level = [item for items in inner for item in items if isinstance(item, dict | list)]
+    if level:
+        raise too_deep
+    return table
+
+
+def _mended(piece: re.Match[str]) -> str:
+    match piece.lastgroup:
+        case "double":
+            return f'"{piece["double"]}"'
+        case "single":
+            return f"'{piece['single']}'"
+        case "truth":
+            return piece[0].lower()
+        case "space":
+            return " " if piece[0].isspace() else ""
+    return piece[0]
+
+
+def _explained(problem: str, text: str) -> str:
+    """The parser's complaint, with the line that it means and the likely cause."""
+    at = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", problem)
+    if at is None:
+        return f"This is not valid TOML: {problem[:200]}"
+    lines = text.rstrip("\n").split("\n")
+    number = min(int(at[1] or len(lines)), len(lines))
+    line = lines[number - 1].split("#")[0].strip()
+    hints = (
+        (r"=\s*\"[^\"]*\\", "Write a path with / or in 'single quotes'."),
+        (r"=\s*-?\d+[, .']\d", "Write numbers like 10000 or 0.5, with no comma or space."),
+        (r"=\s*[^\W\d]", 'Put text in "quotes". A switch is true or false.'),
+        (r"^\[[^\"']*\w \w|^[\w-]+ \w.*=", 'Put a name that has spaces in "quotes".'),
+        (r"^[^=\[]*$", "A setting is written name = value, and a comment starts with #."),
+    )
+    hint = next((f" {advice}" for pattern, advice in hints if re.search(pattern, line[:200])), "")
+    return f"Line {number}, {quoted(line)}: {problem[: at.start()][:200]}.{hint}"
+
+
+@contextmanager
+def replacing(path: FilePath) -> Iterator[Path]:
+    """Yield a temporary path to write. It becomes `path` in one step, so a failure never leaves half a file."""
+    target = Path(path).expanduser()
+    draft = target.parent / f".{uuid.uuid4().hex}.draft"
+    try:
+        try:
+            yield draft
+            with draft.open("rb+") as file:
+                os.fsync(file.fileno())
+            draft.replace(target)
+        finally:
+            draft.unlink(missing_ok=True)
+    except OSError as error:
+        cause = os.strerror(error.errno) if error.errno else error
+        raise FileFormatError(f"Cannot write {path}: {cause}.") from error
+
+
+def write_text(path: FilePath, text: str, *, overwrite: bool = False) -> None:
+    """Write UTF-8 text in one step. A file that holds something else is kept, unless `overwrite` is set."""
+    data = text.encode()
+    with replacing(path) as draft:
+        target = Path(path).expanduser()
+        if not overwrite and target.exists() and target.read_bytes() != data:
+            raise FileFormatError(f"{path} already exists. Choose another name, or pass overwrite=True.")
+        draft.write_bytes(data)

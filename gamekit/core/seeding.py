@@ -1,0 +1,48 @@
+"""Random streams that depend only on the seed, the game's number and what they are for.
+
+A game has one stream for its start, one for luck and one for each seat. So two variants on one seed begin from the
+same boards, whoever plays and however many numbers the players draw. The kernels make the very same streams
+(see `compiled`), which is why the generator is the small SFC64.
+"""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    import numpy as np
+
+MAX_SEED = 2**63 - 1
+
+START, CHANCE = 0, 1
+"""The numbers of two streams. That of seat s is `CHANCE + s`."""
+
+GOLDEN, MIX_1, MIX_2 = 0x9E3779B97F4A7C15, 0xBF58476D1CE4E5B9, 0x94D049BB133111EB
+_WORD = 2**64 - 1
+
+
+def _mix(word: int) -> int:
+    """One step of SplitMix64: nearby words give unrelated ones."""
+    word = (word + GOLDEN) & _WORD
+    word = ((word ^ (word >> 30)) * MIX_1) & _WORD
+    word = ((word ^ (word >> 27)) * MIX_2) & _WORD
+    return word ^ (word >> 31)
+
+
+def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
+    """The generator for one purpose in one game."""
+    import numpy as np
+
+    a = _mix(_mix(_mix(seed) ^ game) ^ purpose)
+    b = _mix(a ^ game)
+    c = _mix(b ^ seed)
+    # The seed sequence is only there for players that call rng.spawn.
+    bits = np.random.SFC64(np.random.SeedSequence(a))
+    state = np.array([a, b, c, 1], dtype=np.uint64)
+    bits.state = {"bit_generator": "SFC64", "state": {"state": state}, "has_uint32": 0, "uinteger": 0}
+    return np.random.Generator(bits)
+
+
+def below(rng: np.random.Generator, count: int) -> int:
+    """A number from 0 to `count - 1`, drawn exactly as `compiled.below` draws it."""
+    return int(rng.random() * count)

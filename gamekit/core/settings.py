@@ -1,0 +1,101 @@
+"""Checking the names and values that users give, whether in Python or in a file."""
+
+import dataclasses
+import difflib
+import inspect
+import numbers
+import re
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any, TypeVar
+
+from gamekit.core.errors import SettingsError, quoted
+
+T = TypeVar("T")
+
+
+def fold(name: str) -> str:
+    """What two spellings of a name have in common: `Tricky Ways` and `tricky_ways` both give `trickyways`."""
+    return re.sub(r"[\s_\-–]+", "", name).casefold()
+
+
+def choose(name: object, valid: Iterable[str], what: str) -> str:
+    """The valid name that `name` spells. Otherwise the error offers the nearest one and lists them all."""
+    options = list(valid)
+    by_fold = {fold(option): option for option in options}
+    hint = ""
+    if isinstance(name, str):
+        if name in options:
+            return name
+        if fold(name) in by_fold:
+            return by_fold[fold(name)]
+        if near := difflib.get_close_matches(fold(name[:100]), by_fold, n=1):
+            hint = f" Did you mean {by_fold[near[0]]!r}?"
+    choices = f"Choose from: {', '.join(options)}." if options else "There are none."
+    raise SettingsError(f"Unknown {what} {quoted(name)}.{hint} {choices}")
+
+
+def known_keys(settings: Mapping[str, T], valid: Iterable[str], what: str) -> dict[str, T]:
+    """`settings` with each key in its proper spelling. Unknown keys and keys given twice are refused."""
+    options = list(valid)
+    result: dict[str, T] = {}
+    for key, value in settings.items():
+        name = choose(key, options, what)
+        if name in result:
+            raise SettingsError(f"The {what} {name!r} is given twice, in different spellings. Keep one.")
+        result[name] = value
+    return result
+
+
+def build(make: Callable[..., T], settings: Mapping[str, Any], what: str) -> T:
+    """Call `make` with keyword arguments as a user spelt them. `what` names one of them: 'setting of greedy'."""
+    parameters = inspect.signature(make).parameters.values()
+    if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
+        return make(**settings)
+    arguments = known_keys(settings, (parameter.name for parameter in parameters), what)
+    for parameter in parameters:
+        if parameter.default is parameter.empty and parameter.name not in arguments:
+            raise SettingsError(f"The {what} {parameter.name!r} is missing.")
+    return make(**arguments)
+
+
+def named_player(players: Mapping[str, Callable[..., T]], name: object, settings: Mapping[str, Any]) -> T:
+    """The built-in player of that name, with those settings."""
+    proper = choose(name, players, "player")
+    return build(players[proper], settings, f"setting of {proper}")
+
+
+def whole(value: object, what: str, low: int, high: int) -> int:
+    """`value` as an int from `low` to `high`. A float with no fraction, such as 1e6, is accepted."""
+    if isinstance(value, float) and value.is_integer():
+        value = int(value)
+    if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
+        raise SettingsError(f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
+    return int(value)
+
+
+def number(value: object, what: str, low: float, high: float) -> float:
+    """`value` as a float from `low` to `high`."""
+    real: Any = value
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not low <= real <= high:
+        raise SettingsError(f"{what} must be a number from {low:g} to {high:g}, not {quoted(value)}.")
+    return float(real)
+
+
+def switch(value: Any, what: str) -> bool:
+    """`value` as a bool. Text is refused, since Python would take "false" for true."""
+    plain = value.item() if getattr(value, "shape", None) == () else value  # numpy's scalars
+    if isinstance(plain, int) and plain in (0, 1):
+        return bool(plain)
+    raise SettingsError(f"{what} must be true or false (without quotes), not {quoted(value)}.")
+
+
+def settle(instance: object, **values: object) -> None:
+    """Store checked values on a frozen dataclass, from its `__post_init__`."""
+    for name, value in values.items():
+        object.__setattr__(instance, name, value)
+
+
+def changed_settings(instance: Any) -> dict[str, Any]:
+    """The fields of a dataclass that differ from their defaults."""
+    values = ((field, getattr(instance, field.name)) for field in dataclasses.fields(instance) if field.init)
+    return {field.name: value for field, value in values if value != field.default}

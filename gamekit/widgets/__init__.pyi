@@ -1,0 +1,6 @@
+from .explorer import StudyExplorer
+from .search import GridEditor, Race, Stepper
+from .tricky_ways import TrickyWaysBoard
+from .tunnelz import TunnelzCube
+
+__all__ = ["GridEditor", "Race", "Stepper", "StudyExplorer", "TrickyWaysBoard", "TunnelzCube"]
