@@ -1,0 +1,184 @@
+"""A game of Tunnelz: whose move it is, what is legal, and who has won."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+from typing import Self
+
+from gamekit.core.display import Drawn
+from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
+from gamekit.core.records import Record, Saved, play_all
+from gamekit.core.settings import build, choose, known_keys, whole
+from gamekit.tunnelz import paths
+from gamekit.tunnelz.cube import BLACK, COLOURS, OTHER, WHITE, Block, Cube, Push
+from gamekit.tunnelz.moves import PUSHES, SWAP, Cell, Move, as_move, as_moves, cell_names
+from gamekit.tunnelz.rules import Rules
+
+
+@dataclass(frozen=True, init=False, repr=False)
+class Game(Saved, Drawn):
+    """A position and the moves that led to it: `Game()`, or `Game(moves="x+33 y+22")`. It never changes."""
+
+    rules: Rules
+    history: tuple[Move, ...]
+    _cube: Cube = field(compare=False)
+    winning_colour: str | None = field(compare=False)
+
+    def __init__(self, rules: Rules | None = None, *, moves: str | Iterable[str] = ()) -> None:
+        if not isinstance(rules, Rules | None):
+            raise SettingsError(f'{quoted(rules)} is not a tunnelz.Rules. To give moves, write Game(moves="x+33").')
+        vars(self).update(rules=rules or Rules(), history=(), _cube=Cube(), winning_colour=None)
+        vars(self).update(vars(play_all(self, as_moves(moves))))
+
+    # Whose move it is, and how the game stands
+
+    @property
+    def to_move(self) -> int:
+        """The seat to move: 1 or 2."""
+        return len(self.history) % 2 + 1
+
+    @property
+    def colour_to_move(self) -> str:
+        return COLOURS[len(self.blocks) % 2]
+
+    def colour_of(self, seat: int) -> str:
+        """Seat 1 is White, unless seat 2 has swapped."""
+        first = BLACK if self.history[1:2] == (SWAP,) else WHITE
+        return first if whole(seat, "seat", 1, 2) == 1 else OTHER[first]
+
+    @property
+    def is_over(self) -> bool:
+        return self.winning_colour is not None or len(self.blocks) == 2 * self.rules.blocks
+
+    @property
+    def winners(self) -> tuple[int, ...]:
+        """The seat that won; none in a draw, or before the end."""
+        if self.winning_colour is None:
+            return ()
+        return (1,) if self.colour_of(1) == self.winning_colour else (2,)
+
+    @property
+    def scores(self) -> tuple[int, ...]:
+        """By seat: 1 for a win, and 0 otherwise."""
+        return tuple(int(seat in self.winners) for seat in (1, 2))
+
+    # Moves
+
+    def legal_moves(self) -> tuple[Move, ...]:
+        """Every move that can be played now, always in the same order."""
+        if self.is_over:
+            return ()
+        if not self.history:
+            return tuple(move for move in PUSHES if move not in self.rules.banned)
+        pushes = tuple(filter(self._cube.admits, PUSHES))
+        return (*pushes, SWAP) if self._may_swap else pushes
+
+    def preview(self, move: str) -> Push:
+        """Where a push would leave the new block and those that it shoves."""
+        move = as_move(move)
+        if self.is_over:
+            raise IllegalMoveError(f"{move} cannot be played: the game is over. {self.status}")
+        if not self.history and move in self.rules.banned:
+            raise IllegalMoveError(f"{move} is not allowed: these rules ban it as the first move.")
+        return self._cube.push(move, self.colour_to_move)
+
+    def play(self, move: str) -> Self:
+        """The game after one move, such as `"x+33"`."""
+        move = as_move(move)
+        if move != SWAP:
+            cube = self._cube.after(self.preview(move))
+            winner = _winner(cube, self.colour_to_move)
+        elif self._may_swap:
+            cube, winner = self._cube, None
+        else:
+            raise IllegalMoveError("swap is allowed only as the answer to the first move, under Rules(swap=True).")
+        game = object.__new__(type(self))  # __init__ would replay the whole history
+        vars(game).update(rules=self.rules, history=(*self.history, move), _cube=cube, winning_colour=winner)
+        return game
+
+    @property
+    def _may_swap(self) -> bool:
+        return self.rules.swap and len(self.history) == 1
+
+    # What is in the cube
+
+    @property
+    def blocks(self) -> tuple[Block, ...]:
+        """The blocks in the cube, in the order in which they went in."""
+        return self._cube.blocks
+
+    def blocks_left(self, colour: str) -> int:
+        colour = _colour(colour)
+        return self.rules.blocks - sum(block.colour == colour for block in self.blocks)
+
+    def cells(self, colour: str) -> frozenset[Cell]:
+        """The cells (x, y, z) that `"white"` or `"black"` holds inside the cube."""
+        return self._cube.cells(_colour(colour))
+
+    def groups(self, colour: str) -> list[frozenset[Cell]]:
+        """This colour's connected groups of cells, the largest first."""
+        return paths.groups(self.cells(colour))
+
+    def threats(self, colour: str) -> tuple[Move, ...]:
+        """The moves with which this colour would win at once, if it were its move."""
+        colour, cube = _colour(colour), self._cube
+        if self.is_over or not self.blocks_left(colour):
+            return ()
+        pushes = filter(cube.admits, PUSHES)
+        return tuple(move for move in pushes if paths.has_path(cube.after(cube.push(move, colour)), colour))
+
+    def cheapest_path(self, colour: str) -> tuple[Cell, ...]:
+        """A path between this colour's sides with the fewest empty cells; none if the opponent walls it off.
+
+        It goes round the opponent's cells, and ignores that blocks can be shoved: an estimate, not a plan.
+        """
+        return paths.cheapest_path(self._cube, _colour(colour))
+
+    def cells_to_go(self, colour: str) -> int | None:
+        """How many cells of `cheapest_path` are still empty."""
+        path = self.cheapest_path(colour)
+        return len(set(path) - self.cells(colour)) if path else None
+
+    @property
+    def winning_path(self) -> tuple[Cell, ...]:
+        """The winner's shortest path from side to side; none if nobody has won."""
+        return self.cheapest_path(self.winning_colour) if self.winning_colour else ()
+
+    # Text
+
+    @property
+    def status(self) -> str:
+        """How the game stands, in a sentence."""
+        if self.winning_colour:
+            return f"{self.winning_colour.title()} has won."
+        return "It is a draw." if self.is_over else f"{self.colour_to_move.title()} to move."
+
+    def _caption(self) -> str:
+        lines = [f"{colour.title()}: {cell_names(sorted(self.cells(colour))) or 'no cells'}" for colour in COLOURS]
+        return "\n".join([f"{self!r}: {self.status}", *lines])
+
+    def __repr__(self) -> str:
+        arguments = [repr(self.rules)] * (self.rules != Rules())
+        arguments += [f"moves={' '.join(self.history)!r}"] * bool(self.history)
+        return f"Game({', '.join(arguments)})"
+
+    def __str__(self) -> str:
+        """The text of a saved game."""
+        return str(Record(Rules.name, self.rules.settings(), {}, tuple(str(move) for move in self.history)))
+
+    @classmethod
+    def parse(cls, text: str) -> Self:
+        """The game that `str` wrote."""
+        record = Record.parse(text, Rules.name)
+        known_keys(record.setup, (), "key of [setup]")
+        return play_all(cls(build(Rules, record.rules, "rule")), record.moves)
+
+
+def _colour(name: str) -> str:
+    return name if isinstance(name, str) and name in COLOURS else choose(name, COLOURS, "colour")
+
+
+def _winner(cube: Cube, mover: str) -> str | None:
+    """A push can complete the opponent's path. If it completes both, the mover wins."""
+    return next((colour for colour in (mover, OTHER[mover]) if paths.has_path(cube, colour)), None)
