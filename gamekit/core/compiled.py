@@ -70,7 +70,8 @@ event.register("numba:compile", _Announcer())
 
 
 @helper
-def _mix(word: np.uint64) -> np.uint64:
+def mix(word: np.uint64) -> np.uint64:
+    """One step of SplitMix64, which also serves as a hash."""
     word += np.uint64(GOLDEN)
     word = (word ^ (word >> np.uint64(30))) * np.uint64(MIX_1)
     word = (word ^ (word >> np.uint64(27))) * np.uint64(MIX_2)
@@ -80,9 +81,9 @@ def _mix(word: np.uint64) -> np.uint64:
 @helper
 def start_stream(state: Stream, seed: int, game: int, purpose: int) -> None:
     """Set `state` to the beginning of `seeding.stream(seed, game, purpose)`."""
-    state[0] = _mix(_mix(_mix(np.uint64(seed)) ^ np.uint64(game)) ^ np.uint64(purpose))
-    state[1] = _mix(state[0] ^ np.uint64(game))
-    state[2] = _mix(state[1] ^ np.uint64(seed))
+    state[0] = mix(mix(mix(np.uint64(seed)) ^ np.uint64(game)) ^ np.uint64(purpose))
+    state[1] = mix(state[0] ^ np.uint64(game))
+    state[2] = mix(state[1] ^ np.uint64(seed))
     state[3] = 1
 
 

@@ -5,12 +5,13 @@ import os
 import re
 import tomllib
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
 from gamekit.core.errors import FileFormatError, GamekitError, LimitError, quoted
+from gamekit.core.settings import fold, whole
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 12
@@ -79,11 +80,29 @@ def naming(place: object) -> Iterator[None]:
         raise
 
 
-def parse_toml(text: str) -> dict[str, Any]:
-    """TOML, forgiving any line ending, curly quotes, odd spaces, and `True` for `true`."""
+def _with_plain_line_ends(text: str) -> str:
     if len(text) > MAX_BYTES:
         raise LimitError(f"The text is longer than the limit of {MAX_BYTES:,} characters.")
-    text = _PIECE.sub(_mended, re.sub(r"\r+\n?", "\n", text).rstrip("\x1a"))
+    return re.sub(r"\r\r\n|\r\n?", "\n", text).rstrip("\x1a")
+
+
+def lines(text: str) -> list[tuple[int, str]]:
+    """The lines that say something, each with its number, without # comments and invisible marks."""
+    every = re.sub("[\u200b\ufeff]", "", _with_plain_line_ends(text)).split("\n")
+    said = (line.partition("#")[0].strip() for line in every)
+    return [(number, line) for number, line in enumerate(said, start=1) if line]
+
+
+def check_format(table: Mapping[str, Any], newest: int, what: str) -> None:
+    """Refuse a file from a later gamekit by its `format`, before anything else in it is called a mistake."""
+    version = next((value for key, value in table.items() if fold(str(key)) == "format"), newest)
+    if whole(version, "format", 1, 10**6) > newest:
+        raise FileFormatError(f"This {what} is in format {version}, from a newer gamekit. Upgrade to open it.")
+
+
+def parse_toml(text: str) -> dict[str, Any]:
+    """TOML, forgiving any line ending, curly quotes, odd spaces, and `True` for `true`."""
+    text = _PIECE.sub(_mended, _with_plain_line_ends(text))
     too_deep = LimitError(f"Tables and lists are nested deeper than the limit of {MAX_NESTING}.")
     if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING * 10}}}", text):  # slow to parse, so refuse it first
         raise too_deep

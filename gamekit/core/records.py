@@ -7,7 +7,7 @@ from typing import Any, Self, TypeVar
 from gamekit.core import files
 from gamekit.core.errors import FileFormatError, quoted
 from gamekit.core.protocols import Game
-from gamekit.core.settings import fold, known_keys, whole
+from gamekit.core.settings import fold, known_keys
 
 FORMAT = 1
 
@@ -33,9 +33,7 @@ class Record:
     def parse(cls, text: str, game: str) -> Self:
         """Read a saved game, which must be one of `game`."""
         table = files.parse_toml(text)
-        version = next((value for key, value in table.items() if fold(key) == "format"), FORMAT)
-        if whole(version, "format", 1, 10**6) > FORMAT:
-            raise FileFormatError(f"This game is in format {version}, from a newer gamekit. Upgrade to open it.")
+        files.check_format(table, FORMAT, "game")
         table = known_keys(table, ("format", "game", "moves", "setup", "rules"), "key of a saved game")
         if "game" not in table:
             raise FileFormatError(f'This is not a saved game: it has no line game = "{game}".')
