@@ -1,8 +1,6 @@
 """Run notebooks and store their outputs, in a form that is the same byte for byte on each run."""
 
 import argparse
-import os
-import sys
 from pathlib import Path
 
 import nbformat
@@ -52,10 +50,8 @@ def refresh(path: Path) -> bool:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(prog="python run.py refresh", description=__doc__)
     parser.add_argument("notebooks", nargs="*", type=Path, help="default: all in notebooks/")
-    # The kernel is started as `python`, which must be this one.
-    os.environ["PATH"] = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
     for path in parser.parse_args().notebooks or all_notebooks():
         print(f"{path.name}: {'refreshed' if refresh(path) else 'unchanged'}", flush=True)
 

@@ -1,0 +1,69 @@
+"""The `gamekit` command. Each subcommand is a module with a `run`, imported only when it is called."""
+
+import argparse
+import io
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+
+from gamekit.core.errors import GamekitError
+
+__all__ = ["main"]
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(prog="gamekit", description="Play, teach and study Tricky Ways and Tunnelz.")
+    commands = parser.add_subparsers(dest="command", metavar="COMMAND")
+
+    def command(name: str, summary: str, epilog: str | None = None) -> argparse.ArgumentParser:
+        return commands.add_parser(name, help=summary, description=summary, epilog=epilog, allow_abbrev=False)
+
+    lab = command("lab", "open the notebooks in JupyterLab", "Other flags go to JupyterLab: --port=8890 --no-browser")
+    lab.add_argument("--dir", dest="folder", default="gamekit-notebooks", help="working folder (default: %(default)s)")
+    lab.add_argument("--teacher", action="store_true", help="also copy the worked solutions")
+
+    play = command("play", "open one board alone in the browser", "Other flags go to Voilà: --port=8867 --theme=dark")
+    play.add_argument("game", help="tricky-ways or tunnelz")
+
+    study = command("study", "run a study file; the same command again resumes it")
+    study.add_argument("file", help="a study file (TOML), or the name of a shipped study")
+    study.add_argument("--out", required=True, metavar="DIR", help="folder for the results, summary and report")
+    study.add_argument("--games", type=int, help="instead of the number in the file")
+    study.add_argument("--workers", type=int, help="threads (default: all cores)")
+    study.add_argument("--scheduler", metavar="ADDRESS", help="play on this running Dask cluster")
+
+    sheet = command("worksheet", "write a PDF of puzzles, and another with the answers")
+    sheet.add_argument("--out", required=True, metavar="FILE.pdf")
+    sheet.add_argument("--game", default="both", help="tricky-ways, tunnelz or both (default: %(default)s)")
+    sheet.add_argument("--puzzles", type=int, default=8, help="how many (default: %(default)s)")
+    sheet.add_argument("--level", default="mixed", help="easy, medium, hard or mixed (default: %(default)s)")
+    sheet.add_argument("--seed", type=int, default=0, help="another seed gives other puzzles (default: %(default)s)")
+    sheet.add_argument("--paper", default="a4", help="a4 or letter (default: %(default)s)")
+    sheet.add_argument("--overwrite", action="store_true", help="replace files that exist")
+    return parser
+
+
+def main(arguments: Sequence[str] | None = None) -> int:
+    """Run the command, and return its exit code: 2 for a mistake in the input, 130 if it was interrupted."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # a Windows pipe cannot carry every letter of a user's names
+    parser = _parser()
+    parsed, flags = parser.parse_known_args(arguments)
+    options = vars(parsed)
+    command = options.pop("command")
+    if command in ("lab", "play"):
+        options["flags"] = flags
+    elif flags:
+        parser.error(f"unrecognized arguments: {' '.join(flags)}")
+    elif command is None:
+        parser.print_help()
+        return 0
+    try:
+        import_module(f"gamekit.cli.{command}").run(**options)
+    except GamekitError as error:
+        print(f"gamekit {command}: {error}", file=sys.stderr)
+        return 2
+    except KeyboardInterrupt:
+        print(f"gamekit {command}: stopped.", file=sys.stderr)
+        return 130
+    return 0

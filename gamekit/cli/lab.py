@@ -1,0 +1,36 @@
+"""`gamekit lab`: JupyterLab on a working copy of the notebooks."""
+
+from collections.abc import Mapping, Sequence
+from pathlib import Path
+
+from gamekit.cli.working_folder import prepare
+
+FIRST_NOTEBOOK = "00-start.ipynb"
+
+
+def with_defaults(flags: Sequence[str], defaults: Mapping[str, object]) -> list[str]:
+    """The user's flags, and those of ours that they did not set: Jupyter refuses a setting that is given twice."""
+    given = {flag.partition("=")[0].lstrip("-").rpartition(".")[2] for flag in flags if flag.startswith("-")}
+    ours = (f"--{name}={value}" for name, value in defaults.items() if name.rpartition(".")[2] not in given)
+    return [*ours, *flags]
+
+
+def run(folder: str, *, teacher: bool, flags: Sequence[str]) -> None:
+    root = Path(folder).expanduser().resolve()
+    kept = prepare(root, teacher=teacher)
+    print(f"Your notebooks are in {root}", flush=True)
+    for name in kept:
+        print(f"Kept your {name}, which differs from ours. To get ours, rename yours and run this again.", flush=True)
+
+    from jupyterlab.labapp import LabApp
+
+    defaults = {
+        "ServerApp.ip": "127.0.0.1",  # Jupyter makes a token by itself
+        "ServerApp.root_dir": root,
+        "LabApp.default_url": f"/lab/tree/{FIRST_NOTEBOOK}",
+        # Each of these would ask the internet.
+        "LabApp.news_url": None,
+        "LabApp.check_for_updates_class": "jupyterlab.NeverCheckForUpdate",
+        "LabApp.extension_manager": "readonly",
+    }
+    LabApp.launch_instance(with_defaults(flags, defaults))  # type: ignore[no-untyped-call]

@@ -1,0 +1,111 @@
+#!/usr/bin/env python3
+"""Set gamekit up in .venv, then run one of these:
+
+  python run.py lab [FLAGS]      open the notebooks in JupyterLab
+  python run.py play GAME        open one board in the browser
+  python run.py study FILE ...   run a study file
+  python run.py worksheet ...    write a PDF of puzzles
+  python run.py test [--full]    run all the checks
+  python run.py refresh [FILES]  run notebooks and store their outputs
+  python run.py bench [NAMES]    measure speed and memory
+  python run.py lock             pin the dependencies again, in requirements.lock
+
+It needs Python 3.11 or newer and nothing else. To start afresh, delete .venv and .uv.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import os
+import shutil
+import signal
+import subprocess
+import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+VENV, UV_HOME, LOCK = ROOT / ".venv", ROOT / ".uv", ROOT / "requirements.lock"
+UV = "uv>=0.13,<1"
+OLDEST_PYTHON = (3, 11)
+
+FOR_USERS = ("lab", "play", "study", "worksheet")
+FOR_DEVELOPERS = {"test": "tools.check", "refresh": "tools.refresh", "bench": "benchmarks"}
+
+
+def program(environment: Path, name: str) -> Path:
+    return environment / "Scripts" / f"{name}.exe" if os.name == "nt" else environment / "bin" / name
+
+
+def step(doing: str, *command: str | Path) -> None:
+    print(f"{doing} ...", flush=True)
+    if subprocess.call(command, cwd=ROOT):
+        sys.exit(
+            f"{doing} failed; the cause is above. It needs the internet or a package mirror, and is safe to retry."
+        )
+
+
+def fetch_uv() -> Path:
+    """Our own copy of uv, which pip fetches, so that it comes through whatever mirror pip is set to use."""
+    uv, python = program(UV_HOME, "uv"), program(UV_HOME, "python")
+    if not (uv.exists() and python.exists()):
+        if subprocess.call([sys.executable, "-m", "venv", "--clear", UV_HOME]):
+            sys.exit("This Python cannot make an environment. On Debian or Ubuntu: sudo apt install python3-venv")
+        step("Fetching uv", python, "-m", "pip", "install", "--quiet", "--disable-pip-version-check", UV)
+    # uv reads none of pip's settings, so hand it the mirror, and let it trust what the system trusts.
+    asked = subprocess.run([python, "-m", "pip", "config", "get", "global.index-url"], capture_output=True, text=True)
+    mirror = os.environ.get("PIP_INDEX_URL") or asked.stdout.strip()
+    if mirror and "UV_INDEX_URL" not in os.environ:
+        os.environ.setdefault("UV_DEFAULT_INDEX", mirror)
+    os.environ.setdefault("UV_SYSTEM_CERTS", "1")
+    return uv
+
+
+def set_up() -> Path:
+    """The Python in .venv, which is brought up to date if the lock, the project or its folder has changed."""
+    python, stamp = program(VENV, "python"), VENV / "gamekit.stamp"
+    wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest() + f" {ROOT}"
+    found = stamp.read_text("utf-8") if python.exists() and stamp.exists() else ""
+    if found != wanted:
+        uv = fetch_uv()
+        if not found.endswith(f" {ROOT}") and Path(sys.prefix).resolve() != VENV:
+            shutil.rmtree(VENV, ignore_errors=True)  # an environment cannot be moved
+            step("Making .venv", uv, "venv", "--quiet", "--python", sys.executable, VENV)
+        step("Installing the packages", uv, "pip", "sync", "--quiet", "--compile-bytecode", "--python", python, LOCK)
+        step("Installing gamekit", uv, "pip", "install", "--quiet", "--python", python, "--no-deps", "--editable", ROOT)
+        stamp.write_text(wanted, "utf-8")
+    return python
+
+
+def hand_over(*command: str | Path) -> None:
+    """Become `command`, so that Ctrl-C and the exit code are its own."""
+    os.environ["PATH"] = f"{program(VENV, 'python').parent}{os.pathsep}{os.environ.get('PATH', '')}"
+    if os.name != "nt":
+        os.execv(command[0], [str(part) for part in command])
+    child = subprocess.Popen(command)  # Windows cannot replace a process
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    sys.exit(child.wait())
+
+
+def main(command: str = "--help", *flags: str) -> None:
+    if sys.version_info < OLDEST_PYTHON:
+        sys.exit(f"gamekit needs Python 3.11 or newer, and this is {sys.version.split()[0]}.")
+    if command in FOR_USERS:
+        hand_over(set_up(), "-m", "gamekit.cli", command, *flags)
+    elif command in FOR_DEVELOPERS:
+        paths = [str(Path(flag).resolve()) if flag.endswith(".ipynb") else flag for flag in flags]
+        os.chdir(ROOT)
+        hand_over(set_up(), "-m", FOR_DEVELOPERS[command], *paths)
+    elif command == "lock":
+        options = ("--universal", "--python-version=3.11", "--all-extras", "--no-header", "--no-annotate", "--quiet")
+        step("Pinning", fetch_uv(), "pip", "compile", *options, *flags, "pyproject.toml", "--output-file", LOCK)
+    elif command in ("-h", "--help", "help"):
+        print(__doc__)
+    else:
+        sys.exit(f"Unknown command {command!r}.\n\n{__doc__}")
+
+
+if __name__ == "__main__":
+    try:
+        main(*sys.argv[1:])
+    except KeyboardInterrupt:
+        sys.exit("Stopped. Run the same command to go on.")

@@ -1,0 +1,1 @@
+"""Commands for developers, which run.py calls."""
