@@ -42,7 +42,7 @@ def refresh(path: Path) -> bool:
         resources={"metadata": {"path": str(path.parent)}},
     ).execute()
     tidy(notebook)
-    data = (nbformat.writes(notebook) + "\n").encode()
+    data: bytes = (nbformat.writes(notebook) + "\n").encode()
     changed = data != path.read_bytes()
     if changed:
         path.write_bytes(data)

@@ -49,7 +49,19 @@ def kernel(function: F) -> F:
 
 def helper(function: F) -> F:
     """Compile a function that only kernels call. Leaving out the entry from Python saves compile time."""
-    return cast(F, numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function))
+    compiled = numba.njit(error_model="numpy", no_cpython_wrapper=True, no_cfunc_wrapper=True)(function)
+    # Left alone, numba compiles one more copy for each constant that a caller passes.
+    compile_for = compiled.compile
+    compiled.compile = lambda types: compile_for(tuple(map(numba.types.unliteral, types)))
+    return cast(F, compiled)
+
+
+def _popcount(context: Any, word: Any) -> Any:
+    return numba.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+popcount: Callable[[Any], int] = numba.extending.intrinsic(_popcount)
+"""How many bits of a 64-bit word are set. Only kernels can call it."""
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]  # numba's types are not read

@@ -57,16 +57,16 @@ def decode(data: bytes) -> str:
     raise FileFormatError("This is not a plain text file. Save it as text, in UTF-8.")
 
 
-def read_text(path: FilePath) -> str:
+def read_text(path: FilePath, *, limit: int = MAX_BYTES) -> str:
     """The text of a user's file."""
     try:
         with Path(path).expanduser().open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(limit + 1)
     except (OSError, ValueError, RuntimeError) as error:  # the last two: a NUL in the name, and ~ of no user
         raise FileFormatError(f"Cannot read {path}: {getattr(error, 'strerror', None) or error}.") from None
     with naming(path):
-        if len(data) > MAX_BYTES:
-            raise LimitError(f"The file is larger than the limit of {MAX_BYTES:,} bytes.")
+        if len(data) > limit:
+            raise LimitError(f"The file is larger than the limit of {limit:,} bytes.")
         return decode(data)
 
 

@@ -46,6 +46,7 @@ class Rules(Protocol):
     - `name: str`, the game's name in study files.
     - `default_player: str`, who plays when nobody is named.
     - `players() -> dict`, a static method: the built-in players by name, for menus and study files.
+    - `sides: tuple[tuple[int, ...], ...]`, the seats that win or lose together. Without it, each seat is alone.
     - `revision: int`, raised whenever a change to the rules, players or random streams changes any simulated game.
     - `settings() -> dict`, the arguments that rebuild these rules, as plain TOML or JSON data that refers to no file.
     - `check_players(players)`, which raises if these players cannot play these rules.

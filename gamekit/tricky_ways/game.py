@@ -95,15 +95,14 @@ class Game(Drawn, Saved):
     @property
     def totals(self) -> tuple[int, ...]:
         """What counts for each seat at the end: its own score, or in team play its team's."""
-        if self.rules.teams:
-            return (sum(self.scores[0::2]), sum(self.scores[1::2])) * 2
-        return self.scores
+        side_of = {seat: side for side in self.rules.sides for seat in side}
+        return tuple(sum(self.scores[partner - 1] for partner in side_of[seat]) for seat in sorted(side_of))
 
     @property
     def winners(self) -> tuple[int, ...]:
         """All the seats with the highest total; none before the end."""
-        best = max(self.totals)
-        return tuple(seat for seat, total in enumerate(self.totals, start=1) if self.is_over and total == best)
+        totals = self.totals if self.is_over else ()
+        return tuple(seat for seat, total in enumerate(totals, start=1) if total == max(totals))
 
     @property
     def has_joker(self) -> bool:

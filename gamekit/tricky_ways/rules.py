@@ -140,6 +140,11 @@ class Rules:
         """The poses that this version allows."""
         return POSES[: 4 * self.version]
 
+    @property
+    def sides(self) -> tuple[tuple[int, ...], ...]:
+        """The seats that win or lose together."""
+        return ((1, 3), (2, 4)) if self.teams else tuple((seat,) for seat in range(1, self.seats + 1))
+
     def board(self, board: Board | str) -> Board:
         """That arrangement, made of these rules' cubes and checked against the version."""
         text = str(board) if isinstance(board, Board) else board
