@@ -1,0 +1,1 @@
+"""What the widgets share. Nothing here is imported by users directly."""
