@@ -1,0 +1,168 @@
+"""Who plays what: the rules, a player for each seat, and a seed."""
+
+from __future__ import annotations
+
+import dataclasses
+import functools
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Self
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.protocols import Engine, Game, Player, Rules
+from gamekit.core.seeding import MAX_SEED
+from gamekit.core.settings import changed_settings, fold, whole
+from gamekit.study import identity, playing
+
+
+@dataclass(frozen=True, eq=False)
+class Match:
+    """All that game number i depends on, besides i."""
+
+    rules: Rules
+    players: tuple[Player, ...]
+    labels: tuple[str, ...]
+    seed: int
+    variant: str = ""
+
+    @classmethod
+    def of(cls, rules: Rules, players: object = None, seed: int = 0, variant: str = "") -> Self:
+        """Check what a user gave. `players` is one player, a list by seat, or a dict by seat of labels and players."""
+        seated, labels = lineup(rules, players)
+        if len(seated) not in (1, rules.seats):
+            raise SettingsError(f"There are {rules.seats} seats. Give one player or one for each, not {len(seated)}.")
+        copies = rules.seats // len(seated)
+        if hasattr(rules, "check_players"):
+            rules.check_players(seated * copies)
+        return cls(rules, seated * copies, labels * copies, whole(seed, "seed", 0, MAX_SEED), variant)
+
+    def rotated(self, steps: int) -> Self:
+        """The match with every player moved on by so many seats."""
+        cut = -steps % len(self.players)
+        players, labels = self.players[cut:] + self.players[:cut], self.labels[cut:] + self.labels[:cut]
+        return dataclasses.replace(self, players=players, labels=labels)
+
+    def rotations(self) -> list[Self]:
+        """The seatings that rotation gives, each once. This one is the first."""
+        turned = (self.rotated(steps) for steps in range(len(self.players)))
+        return list({match.labels: match for match in turned}.values())
+
+    def replay(self, number: int) -> Game:
+        """The finished game of that number, played afresh."""
+        batch = playing.play(self, range(number, number + 1))
+        return playing.positions(self, batch, 0)[-1]
+
+    def settings(self) -> dict[str, Any]:
+        """The match as JSON data, which differs whenever the games could."""
+        return self._settings
+
+    @functools.cached_property
+    def _settings(self) -> dict[str, Any]:
+        # Taken once, so that a player who keeps notes during a study is still the same player at its end.
+        seats = zip(self.labels, self.players, strict=True)
+        players = [{"label": label, "name": name_of(player), **identity.of_player(player)} for label, player in seats]
+        return {**identity.of_rules(self.rules), "players": players, "seed": self.seed}
+
+    @functools.cached_property
+    def engine(self) -> Engine | None:
+        return self.rules.engine() if hasattr(self.rules, "engine") else None
+
+    @functools.cached_property
+    def games_per_second(self) -> float | None:
+        """The engine's guess for one core, or None if these players play in Python."""
+        if self.engine is None or not self.engine.can_play(self.players):
+            return None
+        return self.engine.games_per_second(self.players)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Another process makes its own engine."""
+        return {field.name: getattr(self, field.name) for field in dataclasses.fields(self)}
+
+
+def lineup(rules: Rules, players: object) -> tuple[tuple[Player, ...], tuple[str, ...]]:
+    """The players that a user named, however many, and a label for each."""
+    if isinstance(rules, type) or not all(hasattr(rules, member) for member in ("seats", "new_game", "player")):
+        raise SettingsError(f"Expected a game's rules, such as tricky_ways.Rules(), not {quoted(rules)}.")
+    given, labels = _listed(rules, players)
+    resolved = tuple(resolve(rules, player) for player in given)
+    return resolved, labels or distinct_labels(resolved)
+
+
+def is_table(player: object) -> bool:
+    """Whether this is one player with its settings, as in {"name": "greedy", "joker": "last"}."""
+    return isinstance(player, Mapping) and any(fold(str(key)) == "name" for key in player)
+
+
+def _listed(rules: Rules, players: object) -> tuple[list[object], tuple[str, ...]]:
+    """The players as a list, and their labels if the user chose any."""
+    if players is None:
+        if not hasattr(rules, "default_player"):
+            raise SettingsError("This game has no default player. Say who plays, with players=.")
+        return [rules.default_player], ()
+    if isinstance(players, Mapping) and not is_table(players):
+        return list(players.values()), tuple(map(str, players))
+    if isinstance(players, Sequence) and not isinstance(players, str):
+        return list(players), ()
+    return [players], ()
+
+
+def resolve(rules: Rules, player: object) -> Player:
+    """The callable for a name, a table of a name and settings, or a callable."""
+    if isinstance(player, str):
+        return rules.player(player)
+    if isinstance(player, Mapping):
+        settings = {str(key): value for key, value in player.items()}
+        names = [settings.pop(key) for key in list(settings) if fold(key) == "name"]
+        if len(names) != 1 or not isinstance(names[0], str):
+            raise SettingsError(f'A player needs one name, as in {{ name = "random" }}, not {quoted(player)}.')
+        if "self" in settings:  # Python would take it for the method's own argument
+            raise SettingsError("No player has the setting 'self'.")
+        return rules.player(names[0], **settings)
+    if isinstance(player, type):
+        raise SettingsError(f"{player.__name__} is a class. Make a player from it: {player.__name__}().")
+    if not callable(player):
+        raise SettingsError(f"A player is a name or a function (game, rng) -> move, not {quoted(player)}.")
+    return player
+
+
+def name_of(player: object) -> str:
+    if isinstance(player, functools.partial):
+        return name_of(player.func)
+    names = (getattr(player, attribute, None) for attribute in ("name", "__name__"))
+    return next((name for name in names if isinstance(name, str)), type(player).__name__).strip("<>")
+
+
+def label_of(player: object) -> str:
+    """A player's name, with the settings that are not its defaults: `greedy(joker='last')`."""
+    settings: Mapping[str, object] = {}
+    if isinstance(player, functools.partial):
+        settings = player.keywords
+    elif dataclasses.is_dataclass(player):
+        try:
+            settings = changed_settings(player)
+        except ValueError:  # an array among them
+            settings = {}
+    shown = {key: quoted(value, 40) for key, value in settings.items() if key != "name"}
+    # An address would make the label differ from run to run.
+    text = ", ".join(f"{key}={value}" for key, value in shown.items() if not value.startswith("<"))
+    return f"{name_of(player)}({text})" if text else name_of(player)
+
+
+def distinct_labels(players: Sequence[Player]) -> tuple[str, ...]:
+    """A label for each player. Different players of one name are numbered."""
+    labels: list[str] = []
+    for player in players:
+        label = next((label for label, other in zip(labels, players, strict=False) if _same(player, other)), None)
+        if label is None:
+            base = label_of(player)
+            numbered = (f"{base} #{number}" for number in range(2, len(players) + 2))
+            label = next(option for option in (base, *numbered) if option not in labels)
+        labels.append(label)
+    return tuple(labels)
+
+
+def _same(one: object, other: object) -> bool:
+    try:
+        return one is other or bool(one == other)
+    except ValueError:  # they hold arrays
+        return False

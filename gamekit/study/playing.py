@@ -1,0 +1,140 @@
+"""Playing a range of games: in the game's engine if it can play these players, and otherwise in Python."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Sequence
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamekit.core.errors import GamekitError, quoted
+from gamekit.core.protocols import Batch, Game
+from gamekit.core.seeding import CHANCE, START, stream
+from gamekit.study.workers import stop_if_cancelled
+
+if TYPE_CHECKING:
+    from gamekit.study.matches import Match
+
+_PIECE_SECONDS = 0.1
+"""Compiled code cannot be interrupted, so it is given only this much work at a time."""
+
+
+class PlayerError(GamekitError):
+    """A player raised an error or chose an illegal move. The attributes say where."""
+
+    game: int
+    seed: int
+    seat: int
+    position: str
+    """`str` of the game that the player was given."""
+    moves: tuple[str, ...]
+
+
+def play(match: Match, games: range) -> Batch:
+    """The games with these numbers."""
+    if match.engine is None or match.games_per_second is None:
+        return _play_in_python(match, games)
+    pieces = []
+    for piece in cut(games, max(1, int(match.games_per_second * _PIECE_SECONDS))):
+        stop_if_cancelled()
+        pieces.append(match.engine.play(match.players, match.seed, piece.start, len(piece)))
+    return joined(pieces)
+
+
+def _play_in_python(match: Match, games: range) -> Batch:
+    scores, winners, lengths, log = [], [], [], []
+    for number in games:
+        start = _start(match, number)
+        game = _play_out(match, number, start)
+        moves = game.history[len(start.history) :]
+        scores.append(game.scores)
+        winners.append([seat in game.winners for seat in range(1, len(match.players) + 1)])
+        lengths.append(len(moves))
+        if match.engine is not None:
+            log.append(match.engine.encode(game))
+        else:  # a row of the log is then the moves' text, as the bytes of a JSON list
+            log.append(np.frombuffer(json.dumps([str(move) for move in moves]).encode(), np.uint8))
+    rows = _stacked([row[np.newaxis] for row in log])
+    return Batch(match.seed, games.start, np.array(scores), np.array(winners), np.array(lengths, np.int32), rows)
+
+
+def _start(match: Match, number: int) -> Game:
+    return match.rules.new_game(stream(match.seed, number, START))
+
+
+def _play_out(match: Match, number: int, game: Game) -> Game:
+    streams = [stream(match.seed, number, CHANCE + seat) for seat in range(1, len(match.players) + 1)]
+    chance = getattr(match.rules, "chance", None)
+    luck = stream(match.seed, number, CHANCE) if chance else None
+    while not game.is_over:
+        stop_if_cancelled()
+        index = game.to_move - 1
+        try:
+            move = match.players[index](game, streams[index])
+        except Exception as error:
+            raise _blame(match, number, game, f"raised {type(error).__name__}: {error}") from error
+        try:
+            game = game.play(chance(game, move, luck) if chance else move)
+        except Exception as error:
+            raise _blame(match, number, game, f"chose the illegal move {quoted(str(move), 120)}: {error}") from error
+    return game
+
+
+def _blame(match: Match, number: int, game: Game, deed: str) -> PlayerError:
+    moves = tuple(str(move) for move in game.history)
+    variant = f" of variant {quoted(match.variant)}" if match.variant else ""
+    position = f"after {moves}" if type(game).__repr__ is object.__repr__ else repr(game)
+    error = PlayerError(
+        f"In game {number}{variant}, with seed {match.seed}, the player {match.labels[game.to_move - 1]} "
+        f"in seat {game.to_move} {deed}\n"
+        f"The players by seat: {', '.join(match.labels)}\n"
+        f"The position, before move {len(moves) + 1}: {position}"
+    )
+    error.game, error.seed, error.seat, error.position, error.moves = number, match.seed, game.to_move, str(game), moves
+    return error
+
+
+def positions(match: Match, batch: Batch, row: int) -> list[Game]:
+    """A logged game, played again through the plain model: its start, and the position after each move."""
+    if match.engine is not None:
+        moves = match.engine.decode(batch.log[row, : batch.lengths[row]])
+    else:
+        moves = json.loads(batch.log[row].tobytes().rstrip(b"\0"))
+    games = [_start(match, batch.first + row)]
+    for move in moves:
+        games.append(games[-1].play(move))
+    return games
+
+
+def cut(games: range, size: int) -> list[range]:
+    """`games` in pieces of that size. The last may be shorter."""
+    return [games[start : start + size] for start in range(0, len(games), size)]
+
+
+def joined(batches: Sequence[Batch]) -> Batch:
+    """Consecutive batches as one."""
+    if len(batches) == 1:
+        return batches[0]
+    return Batch(
+        batches[0].seed,
+        batches[0].first,
+        np.concatenate([batch.scores for batch in batches]),
+        np.concatenate([batch.winners for batch in batches]),
+        np.concatenate([batch.lengths for batch in batches]),
+        _stacked([batch.log for batch in batches]),
+    )
+
+
+def part(batch: Batch, games: range) -> Batch:
+    """The games with these numbers."""
+    rows = slice(games.start - batch.first, games.stop - batch.first)
+    return Batch(batch.seed, games.start, batch.scores[rows], batch.winners[rows], batch.lengths[rows], batch.log[rows])
+
+
+def _stacked(logs: Sequence[NDArray[Any]]) -> NDArray[Any]:
+    """Logs one below the other. Those of text differ in width, and are filled up with zeros."""
+    width = max(log.shape[1] for log in logs)
+    filled = [log if log.shape[1] == width else np.pad(log, ((0, 0), (0, width - log.shape[1]))) for log in logs]
+    return np.concatenate(filled)

@@ -1,0 +1,97 @@
+"""Playing the matches of a study chunk by chunk, so that memory stays flat however many games there are."""
+
+from collections.abc import Callable, Generator, Iterator, Sequence
+from concurrent.futures import Executor
+from contextlib import ExitStack, closing
+from functools import partial
+from typing import TypeVar
+
+from gamekit.core.errors import SettingsError
+from gamekit.core.files import FilePath
+from gamekit.study import playing
+from gamekit.study import workers as pools
+from gamekit.study.chunks import Chunk
+from gamekit.study.matches import Match
+from gamekit.study.simulation import Simulation
+from gamekit.study.store import opened
+
+D = TypeVar("D")
+
+_CHUNK_SECONDS = 0.5
+_SMALLEST, _LARGEST = 128, 65_536
+_SPAN_GAMES = 2**18
+"""The games of all matches in one span. Their digests are in memory together."""
+
+
+def run(
+    matches: Sequence[Match],
+    games: range,
+    digest: Callable[[Simulation], D],
+    *,
+    workers: int | None = None,
+    executor: Executor | None = None,
+    store: FilePath | None = None,
+    progress: bool = True,
+) -> Generator[tuple[range, list[D]], None, None]:
+    """Yield each span of `games` in order, with `digest` of every match's games in that span.
+
+    The digests are made where the games are played. The spans depend on the matches alone, so sums over them are
+    the same to the last bit on any workers, and after resuming. Games that `store` has are read, and the others
+    added to it. Closing the generator cancels the rest.
+    """
+    workers = pools.count(workers, executor)
+    size = _chunk_games(matches)
+    with ExitStack() as stack:
+        folder = None if store is None else stack.enter_context(opened(store, matches, size))
+        size = folder.chunk_games if folder else size
+        tasks = (
+            partial(_work, match, _revision(match), span, folder and folder.chunk(match, span.start), digest)
+            for span in _spans(games, size)
+            for match in matches
+        )
+        results = stack.enter_context(closing(pools.in_order(tasks, workers, executor)))
+        advance = stack.enter_context(pools.progress_bar(len(games) * len(matches), progress))
+        for span in _spans(games, size):
+            digests = []
+            for _ in matches:
+                digested, file = next(results)
+                if folder and file:
+                    folder.write(*file)
+                digests.append(digested)
+                advance(len(span))
+            yield span, digests
+
+
+def _chunk_games(matches: Sequence[Match]) -> int:
+    slowest = min(match.games_per_second or 0 for match in matches)
+    games = max(_SMALLEST, min(int(slowest * _CHUNK_SECONDS), _LARGEST, _SPAN_GAMES // len(matches)))
+    return 1 << (games.bit_length() - 1)
+
+
+def _spans(games: range, size: int) -> Iterator[range]:
+    """`games`, cut at each multiple of `size`."""
+    for first in range(games.start - games.start % size, games.stop if games else 0, size):
+        yield range(max(first, games.start), min(first + size, games.stop))
+
+
+def _revision(match: Match) -> object:
+    return getattr(match.rules, "revision", None)
+
+
+def _work(
+    match: Match, revision: object, span: range, chunk: Chunk | None, digest: Callable[[Simulation], D]
+) -> tuple[D, tuple[str, bytes] | None]:
+    """One task. It returns the digest and, if the store lacked any of these games, a file for the store."""
+    if _revision(match) != revision:
+        raise SettingsError(
+            f"A worker has revision {_revision(match)} of this game, not {revision}, and would play other games. "
+            "Install the same version on every worker."
+        )
+    if chunk is None:
+        return digest(Simulation(match, playing.play(match, span))), None
+    stored = chunk.read()
+    batches, file = [stored] if stored else [], None
+    if missing := range(chunk.first + (len(stored.lengths) if stored else 0), span.stop):
+        batches = [playing.joined([*batches, playing.play(match, missing)])]
+        file = chunk.path, chunk.written(Simulation(match, batches[0]))
+    return digest(Simulation(match, playing.part(batches[0], span))), file

@@ -1,0 +1,167 @@
+"""`simulate`, and the games that it returns."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from concurrent.futures import Executor
+from contextlib import closing, suppress
+from functools import cached_property, partial
+from itertools import pairwise
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import psutil
+from numpy.typing import NDArray
+
+from gamekit.core.errors import LimitError
+from gamekit.core.protocols import Batch, Game, Rules
+from gamekit.core.settings import whole
+from gamekit.study import playing
+from gamekit.study import workers as pools
+from gamekit.study.distinct import different, fingerprints
+from gamekit.study.matches import Match
+from gamekit.study.playing import PlayerError
+
+__all__ = ["MAX_GAMES", "PlayerError", "Simulation", "simulate"]
+
+MAX_GAMES = 10**12
+
+# Bytes for a row of each table, with the arrays that it is made from.
+_SCORE_ROW, _TURN_ROW = 64, 80
+
+
+class Simulation:
+    """Finished games, as `simulate` returns them. Each table is built on first use."""
+
+    def __init__(self, match: Match, batch: Batch) -> None:
+        self.match = match
+        self.batch = batch
+
+    def __len__(self) -> int:
+        return len(self.batch.lengths)
+
+    def __repr__(self) -> str:
+        players = ", ".join(self.match.labels)
+        return f"<Simulation of {len(self):,} games, {self.distinct:,} distinct; seed {self.match.seed}; {players}>"
+
+    @cached_property
+    def scores(self) -> pd.DataFrame:
+        """A row per game and seat: game, seat, player, score, win_share."""
+        seats = len(self.match.labels)
+        labels = pd.Categorical(self.match.labels, categories=list(dict.fromkeys(self.match.labels)))
+        whole_scores = self.batch.scores.dtype.kind in "biu"
+        columns = {
+            "game": np.repeat(self._numbers, seats),
+            "seat": np.tile(np.arange(1, seats + 1), len(self)),
+            "player": pd.Categorical.from_codes(np.tile(labels.codes, len(self)), dtype=labels.dtype, validate=False),
+            # Wide numbers, so that a user's own arithmetic cannot overflow.
+            "score": self.batch.scores.astype(np.int64 if whole_scores else np.float64).ravel(),
+            "win_share": self.win_shares.ravel(),
+        }
+        return pd.DataFrame(columns, copy=False)
+
+    @cached_property
+    def turns(self) -> pd.DataFrame:
+        """A row per turn: game, ply, seat, and what the game adds."""
+        turns = int(self.batch.lengths.sum())
+        _check_memory(turns * _TURN_ROW, f"A table of {turns:,} turns")
+        return pd.DataFrame(dict(self.columns), copy=False)
+
+    @cached_property
+    def distinct(self) -> int:
+        """How many of the games differ in their moves or scores. Few mean that the figures describe one habit."""
+        return len(different(self.fingerprints))
+
+    def replay(self, game: int) -> Game:
+        """The finished game of that number, with each move checked by the plain model."""
+        first = self.batch.first
+        row = whole(game, "The game's number", first, first + len(self) - 1) - first
+        return playing.positions(self.match, self.batch, row)[-1]
+
+    @property
+    def win_shares(self) -> NDArray[np.float64]:
+        """A row per game and a column per seat. The winners share 1, and in a draw everybody does."""
+        winners = self.batch.winners
+        count = sum(winners.T, np.zeros(len(self), np.int16))[:, np.newaxis]  # much faster than sum(axis=1)
+        drawn = count == 0
+        shares: NDArray[np.float64] = (winners | drawn) / np.where(drawn, winners.shape[1], count)
+        return shares
+
+    @property
+    def fingerprints(self) -> NDArray[np.uint64]:
+        return fingerprints(self.batch.lengths, self.batch.scores.astype(np.float64), self.batch.log)
+
+    @cached_property
+    def columns(self) -> Mapping[str, Any]:
+        """The columns of `turns`, as arrays."""
+        lengths = self.batch.lengths
+        before = np.cumsum(lengths) - lengths
+        engine = self.match.engine
+        return {
+            "game": np.repeat(self._numbers, lengths),
+            "ply": np.arange(1, lengths.sum() + 1) - np.repeat(before, lengths),
+            **(engine.turns(self.batch) if engine else self._replayed_turns()),
+        }
+
+    def _replayed_turns(self) -> dict[str, Any]:
+        seats, moves, scores = [], [], []
+        for row in range(len(self)):
+            for before, after in pairwise(playing.positions(self.match, self.batch, row)):
+                seats.append(seat := before.to_move)
+                moves.append(str(after.history[-1]))
+                scores.append(after.scores[seat - 1] - before.scores[seat - 1])
+        return {"seat": np.array(seats, np.int64), "move": pd.Categorical(moves), "score": np.array(scores)}
+
+    @property
+    def _numbers(self) -> NDArray[np.int64]:
+        return np.arange(self.batch.first, self.batch.first + len(self))
+
+
+def simulate(
+    rules: Rules,
+    players: object = None,
+    games: int = 10_000,
+    seed: int = 0,
+    workers: int | None = None,
+    executor: Executor | None = None,
+) -> Simulation:
+    """Play many games. Game i depends only on the rules, the players, the seed and i.
+
+    `players` is one player or a list with one per seat. Each is a name such as "greedy", a dict such as
+    {"name": "greedy", "joker": "last"}, or any callable (game, rng) -> move. The games run on `workers` threads, by
+    default one per core, or on `executor`. Players written in Python gain only from an executor with processes.
+    """
+    match = Match.of(rules, players, seed)
+    games = whole(games, "games", 1, MAX_GAMES)
+    workers = pools.count(workers, executor)
+    table_bytes, what = games * rules.seats * _SCORE_ROW, f"Simulating {games:,} games"
+    _check_memory(table_bytes, what)
+
+    # A task is a quarter of a second at most, and small enough that all workers finish at about the same time.
+    longest = (match.games_per_second or 200) / 4
+    shortest = longest / 64 if match.games_per_second else 1
+    size = max(1, int(min(longest, max(shortest, games / (16 * workers)))))
+    tasks = (partial(playing.play, match, span) for span in playing.cut(range(games), size))
+
+    batches: list[Batch] = []
+    with pools.progress_bar(games) as advance, closing(pools.in_order(tasks, workers, executor)) as results:
+        for batch in results:
+            if not batches:  # only now is the log's size known; joining the batches will copy it
+                _check_memory(table_bytes + 2 * games * batch.log[0].nbytes, what)
+            batches.append(batch)
+            advance(len(batch.lengths))
+    return Simulation(match, playing.joined(batches))
+
+
+def _check_memory(needed: int, what: str) -> None:
+    free = psutil.virtual_memory().available
+    for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):  # as on a JupyterHub
+        with suppress(OSError, ValueError):
+            free = min(free, int(Path(limit).read_text()))
+    if needed > free:
+        raise LimitError(
+            f"{what} needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free. "
+            'A study keeps its games in a store on disk: Study(…).run(store="folder"), or the command gamekit study.'
+        )

@@ -1,0 +1,103 @@
+import multiprocessing
+import os
+import threading
+from concurrent.futures import ProcessPoolExecutor
+from contextlib import closing
+
+import psutil
+import pytest
+from distributed import Client, LocalCluster
+from pandas.testing import assert_frame_equal
+
+from gamekit import SettingsError, simulate
+from gamekit.study import PlayerError
+from gamekit.study.matches import Match
+from gamekit.study.running import run
+from tests.study.race import Rules
+
+CELL = """
+from dataclasses import dataclass
+
+BOLD = 3
+
+def pick(rng):
+    return int(rng.integers(1, BOLD + 1))
+
+@dataclass(frozen=True)
+class Mine:
+    fails_at: tuple = ()
+
+    def __call__(self, game, rng):
+        return 9 if game.scores == self.fails_at else pick(rng)
+"""
+
+
+@pytest.fixture(scope="module")
+def notebook():
+    """As in a kernel, these names exist only in this process's __main__."""
+    names = {"__name__": "__main__"}
+    exec(CELL, names)
+    return names
+
+
+@pytest.fixture(scope="module")
+def client():
+    quiet = {"dashboard_address": None, "scheduler_kwargs": {"dashboard": False, "dashboard_address": "127.0.0.1:0"}}
+    with LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **quiet) as cluster, Client(cluster) as own:
+        yield own
+
+
+@pytest.fixture(scope="module", params=["processes", "dask"])
+def executor(request):
+    if request.param == "dask":
+        yield request.getfixturevalue("client").get_executor()
+    else:
+        with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as pool:
+            yield pool
+
+
+def test_a_player_from_a_notebook_cell_gives_the_same_rows_anywhere(executor, notebook):
+    players = [notebook["Mine"](), lambda game, rng: notebook["pick"](rng)]
+    here, there = (simulate(Rules(), players, 60, **how) for how in ({"workers": 1}, {"executor": executor}))
+    assert_frame_equal(here.scores, there.scores)
+    assert_frame_equal(here.turns, there.turns)
+
+
+def test_a_players_error_comes_back_whole(executor, notebook):
+    errors = []
+    for how in ({"workers": 1}, {"executor": executor}):
+        with pytest.raises(PlayerError) as caught:
+            simulate(Rules(), notebook["Mine"](fails_at=(7, 2)), 500, **how)
+        errors.append((str(caught.value), caught.value.game, caught.value.position))
+    assert errors[0] == errors[1]
+
+
+def test_a_player_that_cannot_travel_is_explained(executor):
+    lock = threading.Lock()
+    with pytest.raises(SettingsError, match="cannot be sent to another process"):
+        simulate(Rules(), lambda game, rng: lock and 1, 5, executor=executor)
+
+
+def test_a_worker_with_another_revision_of_the_game_is_refused(executor, monkeypatch):
+    monkeypatch.setattr(Rules, "revision", 2)
+    with pytest.raises(SettingsError, match="revision 1 of this game, not 2"):
+        list(run([Match.of(Rules())], range(5), len, executor=executor))
+
+
+def test_after_a_lost_worker_the_study_equals_an_undisturbed_one(client, tmp_path):
+    matches, pids = [Match.of(Rules())], set(client.run(os.getpid).values())
+
+    def digest(chunk):
+        return chunk.fingerprints.tolist()
+
+    def files(name):
+        return {path.name: path.read_bytes() for path in (tmp_path / name).rglob("*.parquet")}
+
+    with closing(run(matches, range(2000), digest, executor=client.get_executor(), store=tmp_path / "a")) as spans:
+        results = [next(spans)]
+        psutil.Process(lost := pids.pop()).kill()
+        results += spans
+    assert lost not in client.run(os.getpid, on_error="ignore").values()
+    assert results == list(run(matches, range(2000), digest, workers=1, store=tmp_path / "b"))
+    assert files("a") == files("b")
+    assert len(files("a")) == 16
