@@ -1,0 +1,242 @@
+"""The searches of a game tree. They work on any game that has `legal_moves()`, and a seat may move twice running.
+
+A value is for the seat that is to move at the root: 1 for a win, −1 for a loss and 0 for a draw or a shared win.
+Each search also takes `limit`, the most positions that it may examine.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator
+from dataclasses import dataclass, field
+from math import inf, log, sqrt
+from random import Random
+from typing import Any, TypeAlias
+
+from gamekit.core.errors import LimitError, SettingsError
+from gamekit.core.seeding import MAX_SEED
+from gamekit.core.settings import number, whole
+from gamekit.search.nodes import Node
+from gamekit.search.problem import TreeGame
+from gamekit.search.running import GAME_MEMBERS, Verdict, algorithm
+from gamekit.search.steps import Step
+
+MAX_DEPTH = 100
+MAX_PLAYOUT = 10_000
+
+Evaluation: TypeAlias = Callable[[Any, int], float]
+"""`(game, seat) -> value`: a guess from −1 to 1 at what an unfinished game is worth to that seat."""
+
+TreeSearch: TypeAlias = Generator[Step, None, Verdict]
+
+
+@algorithm("Minimax", needs=GAME_MEMBERS)
+def minimax(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -> TreeSearch:
+    """Look `depth` moves ahead, and expect everybody else to play what is worst for us.
+
+    An unfinished game is worth `evaluate(game, seat)`, or 0 without it.
+    """
+    judge = Judge(game, depth, evaluate)
+
+    def search(node: Node) -> TreeSearch:
+        if judge.stops_at(node):
+            leaf = Verdict(judge.value(node), node)
+            yield judged(node, leaf.value)
+            return leaf
+        ours, replies = node.state.to_move == judge.seat, []
+        yield opened(node, ours)
+        for move in moves(node.state):
+            replies.append((yield from search(after(node, move))))
+        best = (max if ours else min)(replies, key=lambda r: r.value)
+        yield backed_up(node, ours, best.value)
+        return best
+
+    return (yield from search(Node(game)))
+
+
+@algorithm("Alpha-beta", needs=GAME_MEMBERS)
+def alpha_beta(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -> TreeSearch:
+    """Find what minimax finds, but skip the moves that cannot matter.
+
+    We are already sure of `alpha` elsewhere, and the others can already hold us to `beta`.
+    """
+    judge = Judge(game, depth, evaluate)
+
+    def search(node: Node, alpha: float, beta: float) -> TreeSearch:
+        if judge.stops_at(node):
+            leaf = Verdict(judge.value(node), node)
+            yield judged(node, leaf.value)
+            return leaf
+        ours = node.state.to_move == judge.seat
+        yield opened(node, ours, alpha=alpha, beta=beta)
+        best = Verdict(-inf if ours else inf, node)
+        for move in moves(node.state):
+            reply = yield from search(after(node, move), alpha, beta)
+            if ours and reply.value > best.value:
+                best, alpha = reply, max(alpha, reply.value)
+            if not ours and reply.value < best.value:
+                best, beta = reply, min(beta, reply.value)
+            if alpha >= beta:
+                yield cut_off(node, ours, alpha, beta)
+                return best
+        yield backed_up(node, ours, best.value)
+        return best
+
+    return (yield from search(Node(game), -inf, inf))
+
+
+@algorithm("Monte Carlo tree search", needs=GAME_MEMBERS)
+def monte_carlo_tree_search(
+    game: TreeGame, playouts: int = 1000, *, seed: int = 0, exploration: float = 1.4
+) -> TreeSearch:
+    """Grow a tree towards the moves that do well in random games, and choose the move that was tried most."""
+    tree = Tree(game, seed, exploration)
+    for _ in range(whole(playouts, "playouts", 1, 10**9)):
+        node = tree.root
+        while node.children and not node.untried:
+            node = max(node.children, key=tree.promise)
+        yield selected(node)
+        if node.untried:
+            node = tree.grow(node, node.untried.pop())
+        yield grown(node)
+        end = tree.play_at_random(node.state)
+        for ancestor in node.ancestry():
+            ancestor.visits += 1
+            ancestor.wins += (1 + outcome(end, ancestor.mover)) / 2
+        yield played_out(node, outcome(end, game.to_move))
+    return tree.most_visited()
+
+
+def outcome(game: TreeGame, seat: int) -> int:
+    """What a finished game is worth to a seat."""
+    if seat in game.winners:
+        return 1 if len(game.winners) == 1 else 0
+    return -1 if game.winners else 0
+
+
+def moves(game: TreeGame) -> list[Any]:
+    legal = [] if game.is_over else list(game.legal_moves())
+    if not legal and not game.is_over:
+        raise SettingsError("The game is not over, yet it has no legal move. Make passing a move, or end the game.")
+    return legal
+
+
+def after(node: Node, move: Any) -> Node:
+    return Node(node.state.play(move), node, move)
+
+
+class Judge:
+    """Says where a search stops looking ahead, and what the position there is worth."""
+
+    def __init__(self, game: TreeGame, depth: int, evaluate: Evaluation | None) -> None:
+        self.seat, self._depth, self._evaluate = game.to_move, whole(depth, "depth", 1, MAX_DEPTH), evaluate
+
+    def stops_at(self, node: Node) -> bool:
+        return node.depth == self._depth or bool(node.state.is_over)
+
+    def value(self, node: Node) -> float:
+        if node.state.is_over or self._evaluate is None:
+            return outcome(node.state, self.seat)
+        return number(self._evaluate(node.state, self.seat), "An evaluation (a win is 1, a loss is -1)", -1, 1)
+
+
+@dataclass(eq=False, slots=True)
+class Branch(Node):
+    """A node with a tally of the random games that went through it."""
+
+    mover: int = 0
+    """The seat whose move led here, and whose wins are counted. A draw is half a win."""
+    visits: int = 0
+    wins: float = 0
+    children: list[Branch] = field(default_factory=list, repr=False)
+    untried: list[Any] = field(default_factory=list, repr=False)
+
+    def ancestry(self) -> list[Branch]:
+        return [node for node in self.lineage() if isinstance(node, Branch)]
+
+
+class Tree:
+    """The tree of a Monte Carlo search, and its dice."""
+
+    def __init__(self, game: TreeGame, seed: int, exploration: float) -> None:
+        self._dice = Random(whole(seed, "seed", 0, MAX_SEED))
+        self._exploration = number(exploration, "exploration", 0, 100)
+        self.root = Branch(game, mover=game.to_move, untried=self._shuffled(game))
+
+    def _shuffled(self, game: TreeGame) -> list[Any]:
+        return sorted(moves(game), key=lambda _: self._dice.random())
+
+    def promise(self, node: Branch) -> float:
+        """UCB1: the share of wins, plus a bonus for having been tried seldom."""
+        assert isinstance(node.parent, Branch)
+        return node.wins / node.visits + self._exploration * sqrt(log(node.parent.visits) / node.visits)
+
+    def grow(self, node: Branch, move: Any) -> Branch:
+        game = node.state.play(move)
+        node.children.append(Branch(game, node, move, mover=node.state.to_move, untried=self._shuffled(game)))
+        return node.children[-1]
+
+    def play_at_random(self, game: TreeGame) -> TreeGame:
+        for _ in range(MAX_PLAYOUT + 1):
+            if not (legal := moves(game)):
+                return game
+            game = game.play(legal[int(self._dice.random() * len(legal))])
+        raise LimitError(f"A random game did not end within the limit of {MAX_PLAYOUT:,} moves.")
+
+    def most_visited(self) -> Verdict:
+        line = [self.root]
+        while line[-1].children:
+            line.append(max(line[-1].children, key=lambda node: (node.visits, node.wins)))
+        first = line[:2][-1]
+        return Verdict(2 * first.wins / first.visits - 1, line[-1])
+
+
+def _where(node: Node) -> str:
+    return "after {node}" if node.parent else "at the start"
+
+
+def opened(node: Node, ours: bool, **window: float) -> Step:
+    aim = "we move, and want the highest value" if ours else "they move, and want the lowest value"
+    known = " (alpha = {alpha}, beta = {beta})" if window else ""
+    return Step("examine", node, f"{_where(node).capitalize()} {aim}{known}.", window, (node,))
+
+
+def judged(node: Node, value: float) -> Step:
+    reason = "the game is over" if node.state.is_over else "we look no further"
+    sentence = f"{_where(node).capitalize()} {reason}: it is worth {{value}} to us."
+    return Step("examine", node, sentence, {"value": value}, (node,), notes={node: {"value": value}})
+
+
+def backed_up(node: Node, ours: bool, value: float) -> Step:
+    pick = "we pick the highest" if ours else "they pick the lowest"
+    sentence = f"{_where(node).capitalize()} {pick} of the values found: {{value}}."
+    return Step("value", node, sentence, {"value": value}, notes={node: {"value": value}})
+
+
+def cut_off(node: Node, ours: bool, alpha: float, beta: float) -> Step:
+    if ours:
+        reason = "we get at least alpha = {alpha} here, but they can hold us to beta = {beta} elsewhere"
+    else:
+        reason = "they hold us to beta = {beta} or less here, but we can get alpha = {alpha} elsewhere"
+    note = {"at least": alpha} if ours else {"at most": beta}
+    sentence = f"Skip any other move after {{node}}: {reason}."
+    return Step("prune", node, sentence, {"alpha": alpha, "beta": beta}, notes={node: note})
+
+
+def selected(node: Branch) -> Step:
+    if node.parent:
+        sentence = "Go down to {node}: each move on the way has the best mix of winning often and being tried seldom."
+    else:
+        sentence = "Stay at the start: some of its moves have not been tried." if node.untried else "The game is over."
+    return Step("value", node, sentence) if node.visits else Step("start", node, sentence, added=(node,))
+
+
+def grown(node: Branch) -> Step:
+    if node.visits or not node.parent:
+        return Step("examine", node, f"{_where(node).capitalize()} the game is over, so the tree cannot grow here.")
+    return Step("examine", node, "Add {node} to the tree: it has not been tried.", added=(node,))
+
+
+def played_out(node: Branch, value: int) -> Step:
+    end = {1: "a win", 0: "a draw", -1: "a loss"}[value]
+    sentence = f"Random play {_where(node)} ends in {end} for us. Count it in every node above."
+    return Step("value", node, sentence, notes={n: {"wins": n.wins, "visits": n.visits} for n in node.ancestry()})

@@ -1,0 +1,80 @@
+"""A small graph, written out edge by edge."""
+
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import number, switch
+from gamekit.search.problem import DrawnProblem, Edge, checked_edges, checked_state, figure
+
+
+class Graph(DrawnProblem):
+    """A problem from a list of edges: `Graph([("S", "A", 2), ("A", "G", 3)], start="S", goal="G")`.
+
+    An edge without a cost costs 1, and an action is the state that it leads to. `states` names any that have no
+    edge. `positions` gives each state its `(x, y)` in pictures; without it they stand in columns from the start.
+    """
+
+    def __init__(
+        self,
+        edges: Iterable[tuple[Any, ...]],
+        *,
+        start: Any,
+        goal: Any,
+        directed: bool = False,
+        states: Iterable[Any] = (),
+        positions: Mapping[Any, tuple[float, float]] | None = None,
+    ) -> None:
+        self.start, self.goal = checked_state(start), checked_state(goal)
+        self.directed = switch(directed, "directed")
+        self.edges = tuple(_edge(edge) for edge in edges)
+        ends = (state for edge in self.edges for state in edge[:2])
+        self.states = tuple(dict.fromkeys([*map(checked_state, states), *ends, *(positions or ())]))
+        self.positions = {state: _position(state, positions) for state in self.states} if positions else None
+        self._out: dict[Any, list[Edge]] = {state: [] for state in self.states}
+        self._in: dict[Any, list[Edge]] = {state: [] for state in self.states}
+        for one, other, cost in self.edges:
+            for tail, head in [(one, other)] if self.directed else [(one, other), (other, one)]:
+                self._out[tail].append((head, head, cost))
+                self._in[head].append((head, tail, cost))
+        for what, state in (("start", start), ("goal", goal)):
+            if state not in self._out:
+                raise SettingsError(
+                    f"The {what} {quoted(state)} is none of {quoted(self.states)}. If it has no edge, use states=."
+                )
+
+    def is_goal(self, state: Any) -> bool:
+        return bool(state == self.goal)
+
+    def successors(self, state: Any) -> Iterable[Edge]:
+        return iter(self._out[state])
+
+    def predecessors(self, state: Any) -> Iterable[Edge]:
+        return iter(self._in[state])
+
+    def _caption(self) -> str:
+        link = "→" if self.directed else "–"
+        edges = ", ".join(f"{one}{link}{other} {figure(cost)}" for one, other, cost in self.edges)
+        return f"From {self.start} to {self.goal} over {edges or 'no edges'}"
+
+    def __repr__(self) -> str:
+        linked = {state for edge in self.edges for state in edge[:2]}
+        alone = [state for state in self.states if state not in linked]
+        extras = {"directed": self.directed, "states": alone, "positions": self.positions}
+        more = "".join(f", {name}={value!r}" for name, value in extras.items() if value)
+        return f"Graph({list(self.edges)!r}, start={self.start!r}, goal={self.goal!r}{more})"
+
+
+def _edge(edge: object) -> tuple[Any, Any, float]:
+    if not isinstance(edge, tuple | list) or len(edge) not in (2, 3):
+        raise SettingsError(f"An edge is (from, to) or (from, to, cost), not {quoted(edge)}.")
+    one, other, cost = (*edge, 1)[:3]
+    return checked_state(one), other, checked_edges(one, [(other, other, cost)])[0][2]
+
+
+def _position(state: Any, positions: Mapping[Any, Any]) -> tuple[float, float]:
+    place = positions.get(state)
+    if not hasattr(place, "__len__") or len(place) != 2:
+        raise SettingsError(f"positions must give {quoted(state)} an (x, y), not {quoted(place)}.")
+    x, y = (number(value, f"A coordinate of {quoted(state)}", -1e9, 1e9) for value in place)
+    return x, y

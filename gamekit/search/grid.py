@@ -1,0 +1,141 @@
+"""A grid with walls and weights: the familiar way into pathfinding."""
+
+from __future__ import annotations
+
+import math
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from gamekit.core.errors import LimitError, NotationError, SettingsError, quoted
+from gamekit.core.files import MAX_BYTES, FilePath, naming, read_text
+from gamekit.core.settings import settle, whole
+from gamekit.search.problem import DrawnProblem, Edge
+
+MAX_SIDE = 200
+WALL, FLOOR, START, GOAL = "#", ".", "S", "G"
+SYMBOLS = f"{WALL}{FLOOR}{START}{GOAL}23456789"
+_LEGEND = "Use . for floor, # for a wall, 2 to 9 for a weight, S for the start and G for the goal."
+_SPELLINGS = str.maketrans("X█■·_1", "###...", "\ufeff\u200b\x1a")
+_DIRECTIONS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
+
+Cell = tuple[int, int]
+
+
+@dataclass(frozen=True, repr=False)
+class Grid(DrawnProblem):
+    """A map as text, a row to a line or with `/` between rows, such as `Grid("S.#/.5G")`.
+
+    `.` is floor, `#` a wall, `S` the start and `G` the goal. A state is `(x, y)`, from `(0, 0)` at the top left.
+    A move goes north, east, south or west, and costs the weight of the cell that it enters: 1, or the cell's digit.
+    """
+
+    text: str
+    rows: tuple[str, ...] = field(init=False)
+    start: Cell = field(init=False)
+    goal: Cell = field(init=False)
+
+    def __post_init__(self) -> None:
+        rows = _rows(self.text)
+        settle(self, text="\n".join(rows), rows=rows, start=_only(rows, START, "start"), goal=_only(rows, GOAL, "goal"))
+
+    @classmethod
+    def empty(cls, width: int = 12, height: int = 8) -> Grid:
+        """All floor, with the start at the left and the goal at the right."""
+        width, height = whole(width, "width", 2, MAX_SIDE), whole(height, "height", 1, MAX_SIDE)
+        rows = [FLOOR * width] * height
+        rows[height // 2] = START + FLOOR * (width - 2) + GOAL
+        return cls("\n".join(rows))
+
+    @classmethod
+    def load(cls, path: FilePath) -> Grid:
+        text = read_text(path)
+        with naming(path):
+            return cls(text)
+
+    @property
+    def width(self) -> int:
+        return len(self.rows[0])
+
+    @property
+    def height(self) -> int:
+        return len(self.rows)
+
+    def weight(self, cell: Cell) -> int | None:
+        """What it costs to enter a cell. None for a wall, or beyond the edge."""
+        x, y = cell
+        symbol = self.rows[y][x] if 0 <= x < self.width and 0 <= y < self.height else WALL
+        return None if symbol == WALL else int(symbol) if symbol.isdigit() else 1
+
+    def painted(self, cell: Cell, symbol: str) -> Grid:
+        """The grid with one cell changed. Painting `S` or `G` moves it there."""
+        x, y = whole(cell[0], "x", 0, self.width - 1), whole(cell[1], "y", 0, self.height - 1)
+        symbol = str(symbol).upper().translate(_SPELLINGS)
+        if len(symbol) != 1 or symbol not in SYMBOLS:
+            raise NotationError(f"A cell cannot be {quoted(symbol)}. {_LEGEND}")
+        if (old := self.rows[y][x]) in (START, GOAL) and old != symbol:
+            raise SettingsError(f"The {'start' if old == START else 'goal'} is on that cell. Move it first.")
+        rows = [row.replace(symbol, FLOOR) if symbol in (START, GOAL) else row for row in self.rows]
+        rows[y] = rows[y][:x] + symbol + rows[y][x + 1 :]
+        return Grid("\n".join(rows))
+
+    def is_goal(self, cell: Cell) -> bool:
+        return cell == self.goal
+
+    def successors(self, cell: Cell) -> Iterator[Edge]:
+        for direction, (dx, dy) in _DIRECTIONS.items():
+            if weight := self.weight(beside := (cell[0] + dx, cell[1] + dy)):
+                yield direction, beside, weight
+
+    def predecessors(self, cell: Cell) -> Iterator[Edge]:
+        for direction, (dx, dy) in _DIRECTIONS.items():
+            if self.weight(beside := (cell[0] - dx, cell[1] - dy)) and (weight := self.weight(cell)):
+                yield direction, beside, weight
+
+    def manhattan(self, cell: Cell) -> int:
+        """A heuristic: the moves to the goal if there were no walls."""
+        return abs(cell[0] - self.goal[0]) + abs(cell[1] - self.goal[1])
+
+    def euclidean(self, cell: Cell) -> float:
+        """A weaker heuristic: the distance to the goal as the crow flies."""
+        return math.dist(cell, self.goal)
+
+    def label(self, cell: Cell) -> str:
+        return f"({cell[0]},{cell[1]})"
+
+    def __str__(self) -> str:
+        return self.text
+
+    def __repr__(self) -> str:
+        return f"Grid({'/'.join(self.rows)!r})"
+
+
+def _rows(text: object) -> tuple[str, ...]:
+    if not isinstance(text, str):
+        raise NotationError(f"A grid is written as text, such as 'S.#/.5G', not {quoted(text)}.")
+    too_large = LimitError(f"The grid is larger than the limit of {MAX_SIDE} by {MAX_SIDE} cells.")
+    if len(text) > MAX_BYTES:
+        raise too_large
+    clean = unicodedata.normalize("NFKC", text).upper().translate(_SPELLINGS)  # NFKC undoes an autocorrected "..."
+    rows: list[str] = []
+    for line in filter(str.strip, clean.replace("/", "\n").splitlines()):
+        pieces = re.findall(r"[^\s,;]+", line)
+        row, place = "".join(pieces), f"Row {len(rows) + 1} of the grid, {quoted(line.strip())},"
+        if len(row) > MAX_SIDE or len(rows) == MAX_SIDE:
+            raise too_large
+        if unknown := [symbol for symbol in row if symbol not in SYMBOLS]:
+            raise NotationError(f"{place} has {unknown[0]!r}. {_LEGEND}")
+        if 1 < len(pieces) < len(row):
+            raise NotationError(f"{place} has gaps between only some cells. Write . for floor, and weights up to 9.")
+        if rows and len(row) != len(rows[0]):
+            raise NotationError(f"{place} has {len(row)} cells, but row 1 has {len(rows[0])}. Write . for floor.")
+        rows.append(row)
+    return tuple(rows)
+
+
+def _only(rows: tuple[str, ...], symbol: str, what: str) -> Cell:
+    cells = [(x, y) for y, row in enumerate(rows) for x, found in enumerate(row) if found == symbol]
+    if len(cells) != 1:
+        raise NotationError(f"A grid needs exactly one {symbol}, the {what}, but this has {len(cells)}.")
+    return cells[0]

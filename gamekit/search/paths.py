@@ -1,0 +1,231 @@
+"""The searches for a path. A class reads this very code, so each stands whole and its lines are short.
+
+Each also takes `limit`, the most nodes that it may expand. In a node, g is the cost of the path so far, h is the
+heuristic's estimate of the rest, and f is g + h. A `yield` reports a step, and changes nothing.
+"""
+
+from itertools import count
+from math import inf
+
+from gamekit.search.nodes import Node, PriorityQueue, Queue, Stack, children, joined, root
+from gamekit.search.problem import Heuristic, Problem, TwoWayProblem
+from gamekit.search.running import PATH_MEMBERS, algorithm
+from gamekit.search.steps import PathSearch, chosen, expanded, improved, pruned, started
+
+
+@algorithm("Flood fill", "oldest first")
+def flood_fill(problem: Problem) -> PathSearch:
+    """Visit every state in reach, even past a goal. They are the result's `visited`."""
+    frontier = Queue(root(problem))
+    wet, goal = {problem.start}, None
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "the flood reached it first")
+        if goal is None and problem.is_goal(node.state):
+            goal = node
+        for child in children(problem, node):
+            if child.state not in wet:
+                wet.add(child.state)
+                frontier.push(child)
+        yield expanded(node, frontier)
+    return goal
+
+
+@algorithm("Breadth-first", "oldest first")
+def breadth_first(problem: Problem) -> PathSearch:
+    """Find a path of the fewest moves, whatever they cost."""
+    frontier = Queue(root(problem))
+    reached = {problem.start}
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "it has waited longest")
+        if problem.is_goal(node.state):
+            return node
+        for child in children(problem, node):
+            if child.state not in reached:
+                reached.add(child.state)
+                frontier.push(child)
+        yield expanded(node, frontier)
+    return None
+
+
+@algorithm("Depth-first", "newest first")
+def depth_first(problem: Problem) -> PathSearch:
+    """Follow one path as far as it goes, and only then back up. The path found may be long."""
+    frontier = Stack(root(problem))
+    visited = set()
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "it was added last")
+        if problem.is_goal(node.state):
+            return node
+        visited.add(node.state)
+        for child in reversed(children(problem, node)):
+            if child.state not in visited:
+                frontier.replace(child)
+        yield expanded(node, frontier)
+    return None
+
+
+@algorithm("Iterative deepening", "newest first")
+def iterative_deepening(problem: Problem) -> PathSearch:
+    """Find a path of the fewest moves in little memory, by searching depth-first a little deeper each time."""
+    for depth in count():
+        frontier, cut_off = Stack(root(problem)), False
+        yield started(frontier, why="Start afresh, to depth {d}", d=depth)
+        while frontier:
+            node = frontier.pop()
+            yield chosen(node, "it was added last")
+            if problem.is_goal(node.state):
+                return node
+            if node.depth == depth:
+                cut_off = True
+                yield pruned(node, "it lies at depth {d}", d=depth)
+                continue
+            for child in reversed(children(problem, node)):
+                if child.state not in frontier.path:
+                    frontier.push(child)
+            yield expanded(node, frontier)
+        if not cut_off:
+            break
+    return None
+
+
+@algorithm("Uniform cost", "lowest g first")
+def uniform_cost(problem: Problem) -> PathSearch:
+    """Find a cheapest path: Dijkstra's algorithm, stopped at the first goal."""
+    frontier = PriorityQueue(root(problem), by="g")
+    cheapest = {problem.start: 0.0}
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "its cost so far, g = {g}, is the lowest")
+        if problem.is_goal(node.state):
+            return node
+        for child in children(problem, node):
+            if child.g < cheapest.get(child.state, inf):
+                cheapest[child.state] = child.g
+                frontier.replace(child)
+        yield expanded(node, frontier)
+    return None
+
+
+@algorithm("Greedy best-first", "lowest h first")
+def greedy_best_first(problem: Problem, heuristic: Heuristic) -> PathSearch:
+    """Head for whatever looks nearest to a goal. This is often quick, but the path may be dear."""
+    frontier = PriorityQueue(root(problem, heuristic), by="h")
+    reached = {problem.start}
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "it looks nearest to a goal, h = {h}")
+        if problem.is_goal(node.state):
+            return node
+        for child in children(problem, node, heuristic):
+            if child.state not in reached:
+                reached.add(child.state)
+                frontier.push(child)
+        yield expanded(node, frontier)
+    return None
+
+
+@algorithm("A*", "lowest f first")
+def a_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
+    """Find a cheapest path, if the heuristic never overestimates.
+
+    It need not be consistent: a state is expanded again when a cheaper path to it turns up.
+    """
+    frontier = PriorityQueue(root(problem, heuristic), by="f")
+    cheapest = {problem.start: 0.0}
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "its f = g + h = {g} + {h} = {f} is the lowest")
+        if problem.is_goal(node.state):
+            return node
+        for child in children(problem, node, heuristic):
+            if child.g < cheapest.get(child.state, inf):
+                cheapest[child.state] = child.g
+                frontier.replace(child)
+        yield expanded(node, frontier)
+    return None
+
+
+@algorithm("IDA*", "newest first")
+def ida_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
+    """Find what A* finds in little memory, by searching depth-first up to a higher f each time."""
+    bound = root(problem, heuristic).f
+    while bound < inf:
+        frontier, beyond = Stack(root(problem, heuristic)), inf
+        yield started(frontier, why="Start afresh, up to f = {b}", b=bound)
+        while frontier:
+            node = frontier.pop()
+            yield chosen(node, "it was added last")
+            if node.f > bound:
+                beyond = min(beyond, node.f)
+                yield pruned(node, "f = {f} is over {b}", b=bound)
+                continue
+            if problem.is_goal(node.state):
+                return node
+            for child in reversed(children(problem, node, heuristic)):
+                if child.state not in frontier.path:
+                    frontier.push(child)
+            yield expanded(node, frontier)
+        bound = beyond
+    return None
+
+
+@algorithm("Bidirectional", "lowest g first", needs=(*PATH_MEMBERS, "goal", "predecessors"))
+def bidirectional(problem: TwoWayProblem) -> PathSearch:
+    """Find a cheapest path by searching from both ends. The first meeting need not be the cheapest."""
+    ends = root(problem), Node(problem.goal, backward=True)
+    frontiers = [PriorityQueue(end, by="g") for end in ends]
+    reached = [{end.state: end} for end in ends]
+    best = ends[0] if problem.start == problem.goal else None
+    yield started(*frontiers, why="Begin at {node}, and at the goal")
+    while all(frontiers):
+        ahead, behind = frontiers[0].first, frontiers[1].first
+        if best and ahead.g + behind.g >= best.g:
+            return best  # no path that is still unknown can be cheaper
+        side = 0 if ahead.rank < behind.rank else 1
+        node, earlier = frontiers[side].pop(), best
+        yield chosen(node, "it is the nearest to either end, g = {g}")
+        for child in children(problem, node):
+            known = reached[side].get(child.state)
+            if known is None or child.g < known.g:
+                reached[side][child.state] = child
+                frontiers[side].replace(child)
+                other = reached[1 - side].get(child.state)
+                if other and (not best or child.g + other.g < best.g):
+                    best = joined(child, other)
+        yield expanded(node, frontiers[side])
+        if best and best is not earlier:
+            yield improved(best, "The searches meet, on a path of cost {g}")
+    return best
+
+
+@algorithm("Branch and bound", "newest first")
+def branch_and_bound(problem: Problem, bound: Heuristic | None = None) -> PathSearch:
+    """Find the longest path to a goal that visits no state twice. Here a cost is a gain.
+
+    `bound(state)` must never be less than what can still be gained. Without it, every path is tried.
+    """
+    frontier, best = Stack(root(problem, bound)), None
+    yield started(frontier)
+    while frontier:
+        node = frontier.pop()
+        yield chosen(node, "it was added last")
+        if bound is not None and best and node.f <= best.g:
+            yield pruned(node, "{g} + {h} cannot beat {b}", b=best.g)
+            continue
+        if problem.is_goal(node.state) and (not best or node.g > best.g):
+            best = node
+            yield improved(best, "A new record: {node}, with {g}")
+        for child in reversed(children(problem, node, bound)):
+            if child.state not in frontier.path:
+                frontier.push(child)
+        yield expanded(node, frontier)
+    return best

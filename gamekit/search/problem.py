@@ -1,0 +1,140 @@
+"""What a problem offers so that it can be searched, and the checks on what it answers."""
+
+from collections.abc import Callable, Iterable, Mapping
+from decimal import Decimal
+from math import inf
+from numbers import Real
+from typing import Any, Protocol, TypeAlias
+
+from gamekit.core.display import Drawn
+from gamekit.core.errors import LimitError, SettingsError, quoted
+from gamekit.core.protocols import Game
+
+MAX_NODES = 2_000_000
+"""The most nodes that may wait in a frontier, or follow from one state. It keeps a search within memory."""
+
+Edge: TypeAlias = tuple[Any, Any, float]
+"""An action, the state that it leads to, and its cost."""
+
+Heuristic: TypeAlias = Callable[[Any], float] | Mapping[Any, float]
+"""An estimate of what remains from a state: a function, or a table by state."""
+
+
+class Problem(Protocol):
+    """A path problem. States are hashable, and need not be orderable.
+
+    These members are used too, if the problem has them:
+
+    - `goal` and `predecessors(state)`, for bidirectional search. It yields `(action, previous_state, cost)`.
+    - `label(state)`, a short name for a state in sentences and pictures. Without it, `str(state)` is used.
+    - `draw(ax, state)`, which draws a state into a matplotlib Axes for the stepper.
+    """
+
+    @property
+    def start(self) -> Any: ...
+
+    def is_goal(self, state: Any, /) -> bool: ...
+
+    def successors(self, state: Any, /) -> Iterable[Edge]:
+        """Yield `(action, next_state, cost)`. No cost is negative."""
+
+
+class TwoWayProblem(Problem, Protocol):
+    """A problem that can also be searched backwards from its one goal."""
+
+    @property
+    def goal(self) -> Any: ...
+
+    def predecessors(self, state: Any, /) -> Iterable[Edge]: ...
+
+
+class TreeGame(Game, Protocol):
+    """A game whose moves can be listed."""
+
+    def legal_moves(self) -> Iterable[Any]: ...
+
+
+class DrawnProblem(Drawn):
+    """A problem of ours. As a cell's last value it shows its start, drawn as the stepper draws it."""
+
+
+def require(problem: object, members: Iterable[str], user: str) -> None:
+    """Refuse a problem that lacks one of the members that `user` needs."""
+    if missing := [name for name in members if not hasattr(problem, name)]:
+        raise SettingsError(
+            f"{user} needs {', '.join(members)}, but this {type(problem).__name__} has no {', '.join(missing)}."
+        )
+
+
+def label(problem: object, state: Any) -> str:
+    """The name of a state, on one line."""
+    name = getattr(problem, "label", None)
+    return " ".join(str(name(state) if callable(name) else state).split())
+
+
+def figure(value: float) -> str:
+    """A number as a class would write it."""
+    return {inf: "∞", -inf: "−∞"}.get(value) or f"{float(value):,.3f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def checked_state(state: Any) -> Any:
+    try:
+        hash(state)
+    except TypeError:
+        raise SettingsError(
+            f"The state {quoted(state)} is not hashable. Use a tuple for a list, and a frozenset for a set."
+        ) from None
+    return state
+
+
+def checked_edges(state: Any, edges: Iterable[Any] | None) -> list[Edge]:
+    """The edges that a problem gave for `state`, if a search can rely on them."""
+    if edges is None:
+        raise SettingsError(f"The problem gave None for the moves from {quoted(state)}. Yield them, or return a list.")
+    result: list[Edge] = []
+    for edge in edges:
+        if not isinstance(edge, tuple | list) or len(edge) != 3:
+            raise SettingsError(f"A move from {quoted(state)} must be (action, next_state, cost), not {quoted(edge)}.")
+        action, other, cost = edge
+        if (fault := _fault(cost)) or cost == inf:
+            raise SettingsError(
+                f"The move {quoted(action)} from {quoted(state)} to {quoted(other)} has {fault or 'an infinite'} "
+                f"cost, {quoted(cost)}. A cost must be a finite number, 0 or more."
+            )
+        if len(result) == MAX_NODES:
+            raise LimitError(f"The state {quoted(state)} has more than the limit of {MAX_NODES:,} moves.")
+        result.append((action, checked_state(other), _unbounded(cost)))
+    return result
+
+
+def estimate(heuristic: Heuristic, state: Any) -> float:
+    """What the heuristic says of `state`, if a search can rely on it. Infinity means that no goal is in reach."""
+    if callable(heuristic):
+        value = heuristic(state)
+    elif not isinstance(heuristic, Mapping):
+        raise SettingsError(f"A heuristic must be a function of a state, or a dict by state, not {quoted(heuristic)}.")
+    else:
+        try:
+            value = heuristic[state]
+        except KeyError:
+            raise SettingsError(f"The heuristic's table has no estimate for {quoted(state)}.") from None
+    if fault := _fault(value):
+        raise SettingsError(
+            f"The heuristic gave {fault} estimate, {quoted(value)}, for {quoted(state)}. "
+            "It must return a number, 0 or more."
+        )
+    return _unbounded(value)
+
+
+def _fault(value: Any) -> str:
+    """What is wrong with a cost or an estimate, if anything is."""
+    if not isinstance(value, (int, float, Real, Decimal)):
+        return "a non-numeric"
+    if value != value:
+        return "a NaN"
+    return "a negative" if value < 0 else ""
+
+
+def _unbounded(value: Any) -> Any:
+    """A Python number for one of numpy's, whose small integers would overflow along a path."""
+    return value.item() if hasattr(value, "item") else value

@@ -1,0 +1,130 @@
+"""What all algorithms share, kept out of the code that a class reads: checks, counters, the limit and the result."""
+
+import functools
+import inspect
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from itertools import count
+from typing import Any, NamedTuple
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import whole
+from gamekit.search.nodes import Node
+from gamekit.search.problem import MAX_NODES, checked_state, estimate, require
+from gamekit.search.steps import Result, Search, Step, Steps
+
+DEFAULT_LIMIT = 1_000_000
+PATH_MEMBERS = ("start", "is_goal", "successors")
+GAME_MEMBERS = ("legal_moves", "play", "to_move", "is_over", "winners")
+
+Body = Generator[Step, None, Any]
+
+
+class Verdict(NamedTuple):
+    """What a position is worth, and where best play from it ends."""
+
+    value: float
+    leaf: Node
+
+
+def algorithm(
+    title: str, order: str = "", needs: tuple[str, ...] = PATH_MEMBERS
+) -> Callable[[Callable[..., Body]], Callable[..., Steps]]:
+    """Give a generator of steps the keyword `limit`, and turn what it returns into a last step with the result."""
+
+    def decorate(function: Callable[..., Body]) -> Callable[..., Steps]:
+        signature = inspect.signature(function)
+
+        @functools.wraps(function)
+        def start(*args: Any, limit: int = DEFAULT_LIMIT, **kwargs: Any) -> Steps:
+            body = function(*args, **kwargs)
+            given = signature.bind(*args, **kwargs).arguments
+            problem = next(iter(given.values()))
+            require(problem, needs, title)
+            if "heuristic" in given:
+                estimate(given["heuristic"], checked_state(problem.start))
+            search = Search(title, function, order, problem, given.get("heuristic", given.get("bound")))
+            return _run(search, body, whole(limit, "The node limit", 0, 10**12))
+
+        keyword = inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=DEFAULT_LIMIT, annotation=int)
+        shown = signature.replace(parameters=[*signature.parameters.values(), keyword], return_annotation=Steps)
+        vars(start)["__signature__"] = shown
+        return start
+
+    return decorate
+
+
+def _run(search: Search, body: Any, limit: int) -> Steps:
+    expanded = waiting = largest = 0
+    visited: set[Any] = set()
+    frame = body.gi_frame  # it outlives the generator, and then tells which line returned
+
+    def finish(status: Any, sentence: str, node: Node | None = None, value: float | None = None) -> Step:
+        line = node.lineage() if node else []
+        path, actions = ([n.state for n in line], [n.action for n in line[1:]]) if node else (None, None)
+        cost = node.g if node and value is None else None
+        result = Result(status, expanded, largest, path, actions, cost, value, frozenset(visited))
+        if value is not None:
+            node = line[:2][-1]  # the sentence is about the best move
+        step = Step("finish", node, sentence, {"limit": limit, "value": value or 0}, result=result)
+        step.search, step.number, step.line, step.expanded = search, number, frame.f_lineno, expanded
+        return step
+
+    for number in count():
+        if waiting > MAX_NODES:
+            yield finish("limit", f"Stopped without an answer at the limit of {MAX_NODES:,} nodes in the frontier.")
+            return
+        try:
+            step = next(body)
+        except StopIteration as stop:
+            yield finish(*_ending(stop.value))
+            return
+        if step.kind in ("expand", "examine"):
+            if expanded == limit:
+                yield finish("limit", "Stopped without an answer at the limit of {limit} nodes expanded.")
+                return
+            expanded += 1
+        if step.kind == "start":
+            waiting = 0
+        elif step.kind == "choose":
+            waiting -= 1
+            visited.add(step.node.state)
+        if not search.is_game:
+            waiting += len(step.added) - len(step.dropped)
+            largest = max(largest, waiting)
+        inner = body
+        while inner.gi_yieldfrom:
+            inner = inner.gi_yieldfrom
+        step.search, step.number, step.line, step.expanded = search, number, inner.gi_frame.f_lineno, expanded
+        yield step
+
+
+def _ending(answer: Verdict | Node | None) -> tuple[Any, ...]:
+    if answer is None:
+        return "no path", "There is no path: nothing is left to try."
+    if isinstance(answer, Node):
+        moves = f"{answer.depth:,} move{'' if answer.depth == 1 else 's'}"
+        return "found", f"Done: the path to {{node}} has {moves} and costs {{g}}.", answer
+    sentence = "Done: the best move is {node}, worth {value}." if answer.leaf.parent else "The game is over: {value}."
+    return "found", sentence, answer.leaf, answer.value
+
+
+def checked_steps(steps: Iterable[Step]) -> Iterator[Step]:
+    """The steps of a search, up to the one with its result."""
+    advice = "Give the steps of a search, such as search.breadth_first(problem)"
+    if not isinstance(steps, Iterable):
+        raise SettingsError(f"{advice}, not {quoted(steps)}.")
+    for step in steps:
+        if not isinstance(step, Step):
+            raise SettingsError(f"{advice}, not {quoted(steps)}.")
+        yield step
+        if step.result:
+            return
+    raise SettingsError("These steps are used up or cut short. A search runs only once: call the algorithm again.")
+
+
+def solve(steps: Iterable[Step]) -> Result:
+    """Run a search to its end."""
+    result = deque(checked_steps(steps), maxlen=1)[0].result
+    assert result is not None
+    return result

@@ -1,0 +1,120 @@
+"""What an algorithm yields: steps that say what changed and why, and at last the result."""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Generator, Mapping
+from dataclasses import dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from gamekit.search.nodes import Frontier, Node
+from gamekit.search.problem import Heuristic, figure, label
+
+Kind: TypeAlias = Literal["start", "choose", "expand", "prune", "improve", "examine", "value", "finish"]
+Notes: TypeAlias = Mapping[str, float]
+Steps: TypeAlias = Generator["Step", None, None]
+PathSearch: TypeAlias = Generator["Step", None, Node | None]
+
+
+@dataclass(frozen=True)
+class Result:
+    """How a search ended. `path`, `actions` and `cost` are None unless the status is "found"."""
+
+    status: Literal["found", "no path", "limit"]
+    expanded: int
+    """How often a node's moves were listed. In a game tree: the positions examined, or the playouts."""
+    largest_frontier: int
+    path: list[Any] | None = None
+    """The states, start first. In a game tree: the line of best play."""
+    actions: list[Any] | None = None
+    cost: float | None = None
+    value: float | None = None
+    """In a game tree, instead of a cost: from 1, a win for the seat to move, to −1, a loss."""
+    visited: frozenset[Any] = field(default=frozenset(), repr=False)
+    """The states that were taken from the frontier."""
+
+
+@dataclass(frozen=True)
+class Search:
+    """One algorithm at work on one problem or game."""
+
+    title: str
+    function: Callable[..., Any]
+    order: str
+    """Which node the frontier gives first. A search of a game tree has no frontier, and leaves this empty."""
+    problem: Any
+    heuristic: Heuristic | None
+
+    @property
+    def is_game(self) -> bool:
+        return not self.order
+
+    def name(self, node: Node) -> str:
+        """A node is called after its state, or in a game tree after the move that led to it."""
+        if self.is_game:
+            return label(None, node.action) if node.parent else "now"
+        return label(self.problem, node.state)
+
+
+@dataclass(eq=False, slots=True)
+class Step:
+    """One thing that a search did. It holds what changed, never a copy of the frontier."""
+
+    kind: Kind
+    node: Node | None
+    _sentence: str
+    _facts: Notes = field(default_factory=dict)
+    added: tuple[Node, ...] = ()
+    dropped: tuple[Node, ...] = ()
+    notes: Mapping[Node, Notes] = field(default_factory=dict)
+    """What is now known of nodes in a game tree, such as their values."""
+    result: Result | None = None
+    """The last step has one."""
+    search: Search = field(init=False)
+    number: int = field(init=False)
+    line: int = field(init=False)
+    """The line of the algorithm's file that took this step."""
+    expanded: int = field(init=False)
+    """The count so far."""
+
+    @property
+    def why(self) -> str:
+        """The step as a plain sentence. It is put together only when asked for, which keeps steps cheap."""
+        words = {name: figure(value) for name, value in self._facts.items()}
+        if node := self.node:
+            words |= {"g": figure(node.g), "h": figure(node.h), "f": figure(node.f), "node": self.search.name(node)}
+        if self.kind == "expand":
+            words["news"] = self._news()
+        return self._sentence.format_map(words)
+
+    def _news(self) -> str:
+        names = [self.search.name(node) for node in sorted(self.added, key=lambda node: node.rank)[:4]]
+        if not names:
+            return "it leads nowhere new"
+        listed = ", ".join(names) if len(self.added) <= 4 and len("".join(names)) <= 40 else ""
+        many = len(self.added) > 1
+        news = f"{listed or f'{len(self.added):,} node' + 's' * many} join{'' if many else 's'} the frontier"
+        return f"{news}, replacing {len(self.dropped):,} that waited there" if self.dropped else news
+
+    def __repr__(self) -> str:
+        return f"<Step: {self.why}>"
+
+
+def started(*frontiers: Frontier, why: str = "Begin with {node} in the frontier", **facts: float) -> Step:
+    roots = tuple(node for frontier in frontiers for node in frontier.changes()[0])
+    return Step("start", roots[0], f"{why}.", facts, roots)
+
+
+def chosen(node: Node, why: str) -> Step:
+    return Step("choose", node, f"{{node}} is next: {why}.")
+
+
+def expanded(node: Node, frontier: Frontier) -> Step:
+    return Step("expand", node, "Expand {node}: {news}.", {}, *frontier.changes())
+
+
+def pruned(node: Node, why: str, **facts: float) -> Step:
+    return Step("prune", node, f"Go no further from {{node}}: {why}.", facts)
+
+
+def improved(node: Node, why: str) -> Step:
+    return Step("improve", node, f"{why}.")

@@ -1,0 +1,99 @@
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from gamekit import GamekitError, LimitError, NotationError, SettingsError, search
+from gamekit.search import Graph, Grid
+
+CLEAN = Grid("S...#\n.#5.G")
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "s...#/.#5.g",
+        "\ufeff\r\n   S...#  \r\n\r\n   .#5.G\r\n",
+        "S . . . #\n.\t#\u00a05 . G",
+        "S…X\n1x5_G",
+        "S,.,.,.,#\n.;#;5;.;G",
+    ],
+)
+def test_grids_as_people_type_them(text):
+    assert Grid(text) == CLEAN
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_grid_files(tmp_path, encoding):
+    (tmp_path / "maze.txt").write_bytes("S…#\r\n.#5.G\r\n".encode(encoding))
+    assert Grid.load(tmp_path / "maze.txt") == CLEAN
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("S..\n.G", "Row 2 .* has 2 cells, but row 1 has 3"),
+        ("S.?G", "Row 1 .* has '\\?'"),
+        ("S0G", "has '0'"),
+        ("S 12 G", "gaps between only some cells"),
+        ("S.S.G", "exactly one S"),
+        ("S..", "exactly one G"),
+        ("", "exactly one S"),
+        (None, "written as text"),
+    ],
+)
+def test_unclear_grids_are_refused(text, message):
+    with pytest.raises(NotationError, match=message):
+        Grid(text)
+
+
+@pytest.mark.parametrize("text", ["SG" + "." * 199, "S\nG" + "\n." * 199, " " * 2_000_000], ids=len)
+def test_the_size_of_a_grid_is_limited(text):
+    with pytest.raises(LimitError, match="200 by 200"):
+        Grid(text)
+
+
+@given(st.text(alphabet="SG.#5 /\n²٣x", max_size=12) | st.text())
+def test_any_text_is_a_grid_or_one_of_our_errors(text):
+    try:
+        grid = Grid(text)
+    except GamekitError:
+        return
+    assert Grid(str(grid)) == eval(repr(grid)) == grid
+
+
+def test_a_move_costs_the_weight_of_the_cell_entered_from_either_end():
+    grid = Grid("S5G/.../9#.")
+    assert list(grid.successors((0, 1))) == [("north", (0, 0), 1), ("east", (1, 1), 1), ("south", (0, 2), 9)]
+    cells = search.solve(search.flood_fill(grid)).visited
+    forwards = {(a, action, b, cost) for a in cells for action, b, cost in grid.successors(a)}
+    assert forwards == {(a, action, b, cost) for b in cells for action, a, cost in grid.predecessors(b)}
+    assert search.solve(search.breadth_first(grid)).cost == 6
+    assert search.solve(search.uniform_cost(grid)).cost == 4
+
+
+def test_painting():
+    assert Grid.empty(3, 2).painted((0, 0), "#").painted((1, 0), "s").painted((0, 1), 7) == Grid("#S./7.G")
+    with pytest.raises(SettingsError, match="The goal is on that cell"):
+        CLEAN.painted(CLEAN.goal, "#")
+    with pytest.raises(NotationError, match="cannot be"):
+        CLEAN.painted((1, 0), "23")
+
+
+def test_a_graph_is_rebuilt_by_its_repr():
+    graph = Graph([("S", "A"), ("A", "G", 2.5)], start="S", goal="G", directed=True, states=["Z"])
+    assert repr(eval(repr(graph))) == repr(graph)
+    assert list(graph.successors("A")) == [("G", "G", 2.5)]
+
+
+@pytest.mark.parametrize(
+    ("edges", "settings", "message"),
+    [
+        ([("S", "G", -1)], {}, "negative cost"),
+        (["SG"], {}, "An edge is"),
+        ([("S", "g")], {}, "The goal 'G' is none of"),
+        ([("S", "G")], {"positions": {"S": (0, 0)}}, "positions must give 'G'"),
+    ],
+)
+def test_bad_graphs_are_refused(edges, settings, message):
+    with pytest.raises(SettingsError, match=message):
+        Graph(edges, start="S", goal="G", **settings)

@@ -1,0 +1,196 @@
+import inspect
+import random
+from fractions import Fraction
+from itertools import pairwise
+from math import inf, nan
+
+import networkx as nx
+import numpy as np
+import pytest
+
+from gamekit import LimitError, SettingsError, search
+from gamekit.search import problem as checks
+from gamekit.search import running
+from tests.search.examples import ALL, MAZE, Endless, distances_to_goal, random_graph, run, zero
+
+every_algorithm = pytest.mark.parametrize("algorithm", ALL)
+
+
+def assert_is_a_path(problem, found):
+    assert found.path[0] == problem.start and problem.is_goal(found.path[-1])
+    assert len(set(found.path)) == len(found.path)
+    totals = {0}
+    for (state, following), action in zip(pairwise(found.path), found.actions, strict=True):
+        costs = [cost for *edge, cost in problem.successors(state) if edge == [action, following]]
+        totals = {total + cost for total in totals for cost in costs}
+    assert found.cost in totals
+
+
+@every_algorithm
+def test_a_real_path_is_found_exactly_when_there_is_one(algorithm):
+    statuses = set()
+    for seed in range(80):
+        ours, theirs = random_graph(seed)
+        found = search.solve(run(algorithm, ours))
+        statuses.add(found.status)
+        if nx.has_path(theirs, 0, 8):
+            assert_is_a_path(ours, found)
+        else:
+            assert (found.status, found.path, found.actions, found.cost) == ("no path", None, None, None)
+        assert search.solve(run(algorithm, ours)) == found
+    assert statuses == {"found", "no path"}
+
+
+@pytest.mark.parametrize("algorithm", [search.uniform_cost, search.bidirectional, search.a_star, search.ida_star])
+def test_cheapest_paths_agree_with_networkx_under_inconsistent_heuristics(algorithm):
+    for seed in range(400):
+        ours, theirs = random_graph(seed, size=12)
+        true, rng = distances_to_goal(theirs), random.Random(seed)
+        heuristic = {state: true.get(state, 50) * rng.choice([0, 0.5, 1]) for state in theirs}
+        assert search.solve(run(algorithm, ours, heuristic)).cost == true.get(0)
+
+
+@pytest.mark.parametrize("algorithm", [search.breadth_first, search.iterative_deepening, search.flood_fill])
+def test_fewest_moves_agree_with_networkx(algorithm):
+    for seed in range(100):
+        ours, theirs = random_graph(seed)
+        found = search.solve(algorithm(ours))
+        assert (found.actions and len(found.actions)) == nx.shortest_path_length(theirs, 0).get(8)
+
+
+def test_flood_fill_and_depth_first_visit_what_networkx_visits():
+    for seed in range(60):
+        ours, theirs = random_graph(seed)
+        assert search.solve(search.flood_fill(ours)).visited == {0} | nx.descendants(theirs, 0)
+        order = [step.node.state for step in search.depth_first(ours) if step.kind == "choose"]
+        assert order == list(nx.dfs_preorder_nodes(theirs, 0))[: len(order)]
+
+
+def test_the_longest_path_agrees_with_trying_all_and_a_bound_saves_work():
+    saved = 0
+    for seed in range(100):
+        ours, theirs = random_graph(seed)
+
+        def longest(state, theirs=theirs):
+            paths = nx.all_simple_edge_paths(theirs, state, 8)
+            return max((sum(theirs.edges[edge]["weight"] for edge in path) for path in paths), default=None)
+
+        plain = search.solve(search.branch_and_bound(ours))
+        bounded = search.solve(search.branch_and_bound(ours, {state: longest(state) or 0 for state in theirs}))
+        assert plain.cost == bounded.cost == longest(0)
+        saved += plain.expanded - bounded.expanded
+    assert saved > 100
+
+
+def test_a_star_expands_a_state_again_when_a_cheaper_path_turns_up():
+    graph = search.Graph([("S", "A", 1), ("S", "C", 3), ("A", "C", 1), ("C", "G", 5)], start="S", goal="G")
+    steps = list(search.a_star(graph, {"S": 0, "A": 5, "C": 0, "G": 0}))
+    assert [step.node.state for step in steps if step.kind == "choose"] == list("SCACG")
+    assert search.solve(steps).cost == 7
+
+
+def test_bidirectional_search_does_not_stop_at_the_first_meeting():
+    edges = [("S", "M", 5), ("M", "G", 5), ("S", "A", 3), ("A", "B", 3), ("B", "G", 3)]
+    steps = list(search.bidirectional(search.Graph(edges, start="S", goal="G")))
+    assert [step.node.g for step in steps if step.kind == "improve"] == [10, 9]
+    assert search.solve(steps).actions == list("ABG")
+
+
+@every_algorithm
+def test_the_start_may_be_the_goal(algorithm):
+    found = search.solve(run(algorithm, search.Graph([("A", "B")], start="A", goal="A")))
+    assert (found.status, found.path, found.actions, found.cost) == ("found", ["A"], [], 0)
+
+
+@every_algorithm
+def test_states_may_be_none_falsy_and_unorderable_and_cycles_free(algorithm):
+    states = [None, 0, "", (), frozenset(), 1j]
+    edges = [(a, b, 0) for a in states for b in states] + [(1j, 2, 1)]
+    for start, goal in [(None, 2), (2, None), (2, ())]:
+        graph = search.Graph(edges, start=start, goal=goal)
+        found = search.solve(run(algorithm, graph))
+        assert_is_a_path(graph, found)
+        assert found.cost == 1
+
+
+@every_algorithm
+def test_the_limit_is_reported(algorithm):
+    found = search.solve(run(algorithm, Endless(), limit=50))
+    assert (found.status, found.expanded, found.path, found.actions, found.cost) == ("limit", 50, None, None, None)
+    needed = search.solve(run(algorithm, MAZE, MAZE.manhattan)).expanded
+    assert search.solve(run(algorithm, MAZE, MAZE.manhattan, limit=needed)).status == "found"
+    assert search.solve(run(algorithm, MAZE, MAZE.manhattan, limit=needed - 1)).status == "limit"
+
+
+def test_memory_is_bounded(monkeypatch):
+    monkeypatch.setattr(running, "MAX_NODES", 100)
+    monkeypatch.setattr(checks, "MAX_NODES", 100)
+    bushy = Endless()
+    bushy.successors = lambda state: ((n, 10 * state + n, 1) for n in range(10))
+    *_, last = search.breadth_first(bushy)
+    assert last.result.status == "limit" and "100 nodes in the frontier" in last.why
+    bushy.successors = lambda state: iter(lambda: ("again", 1, 1), None)
+    with pytest.raises(LimitError, match="limit of 100 moves"):
+        search.solve(search.breadth_first(bushy))
+
+
+@pytest.mark.parametrize("algorithm", [a for a in ALL if a is not search.iterative_deepening])
+def test_a_path_may_be_deeper_than_pythons_stack(algorithm):
+    line = search.Graph(pairwise(range(3001)), start=0, goal=3000)
+    assert search.solve(run(algorithm, line, lambda state: 3000 - state)).cost == 3000
+
+
+@every_algorithm
+@pytest.mark.parametrize(
+    ("edge", "message"),
+    [
+        (("dive", 1, -2), "'dive' from 0 to 1 has a negative cost, -2"),
+        (("dive", 1, nan), "NaN cost"),
+        (("dive", 1, inf), "infinite cost"),
+        (("dive", 1, "3"), "non-numeric cost"),
+        (("dive", [1], 1), "not hashable"),
+        ((1, 1), r"must be \(action, next_state, cost\)"),
+    ],
+)
+def test_bad_moves_are_refused_by_name(algorithm, edge, message):
+    problem = Endless()
+    problem.successors = lambda state: [edge]
+    with pytest.raises(SettingsError, match=message):
+        search.solve(run(algorithm, problem))
+
+
+@pytest.mark.parametrize(
+    ("heuristic", "message"),
+    [
+        (lambda state: None, "non-numeric estimate, None"),
+        (lambda state: nan, "NaN"),
+        (lambda state: -1, "negative"),
+        ({}, r"no estimate for \(0, 0\)"),
+        (3, "must be a function"),
+        (None, "must be a function"),
+    ],
+)
+def test_bad_heuristics_are_refused(heuristic, message):
+    with pytest.raises(SettingsError, match=message):
+        search.solve(search.a_star(MAZE, heuristic))
+
+
+@pytest.mark.parametrize(("cost", "total"), [(np.uint8(200), 600), (Fraction(1, 3), 1)])
+def test_costs_of_other_number_types_add_up_exactly(cost, total):
+    steps = list(search.uniform_cost(search.Graph([(n, n + 1, cost) for n in range(3)], start=0, goal=3)))
+    assert search.solve(steps).cost == total
+    assert steps[-1].why.endswith(f"costs {total}.")
+
+
+def test_misuse_is_explained():
+    steps = search.a_star(problem=MAZE, heuristic=zero)
+    assert inspect.isgenerator(steps)
+    search.solve(steps)
+    with pytest.raises(SettingsError, match="used up"):
+        search.solve(steps)
+    with pytest.raises(SettingsError, match="Give the steps of a search"):
+        search.solve(MAZE)
+    with pytest.raises(SettingsError, match="has no start, is_goal, successors"):
+        search.breadth_first("S.G")
+    with pytest.raises(SettingsError, match="node limit"):
+        search.breadth_first(MAZE, limit=-1)
