@@ -1,7 +1,34 @@
 from .board import Board, Roll
+from .counting import census
 from .cube_set import CubeSet
 from .game import Game, Outcome
+from .players import Greedy, Novice, Random, Spoiler, Timed
+from .routes import Route, all_routes, longest_ways
 from .rules import Penalties, Rules, Timer
+from .solver import Candidate, best_turn, candidate_turns
 from .turn import Modification, Turn
 
-__all__ = ["Board", "CubeSet", "Game", "Modification", "Outcome", "Penalties", "Roll", "Rules", "Timer", "Turn"]
+__all__ = [
+    "Board",
+    "Candidate",
+    "CubeSet",
+    "Game",
+    "Greedy",
+    "Modification",
+    "Novice",
+    "Outcome",
+    "Penalties",
+    "Random",
+    "Roll",
+    "Route",
+    "Rules",
+    "Spoiler",
+    "Timed",
+    "Timer",
+    "Turn",
+    "all_routes",
+    "best_turn",
+    "candidate_turns",
+    "census",
+    "longest_ways",
+]

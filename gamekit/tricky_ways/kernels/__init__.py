@@ -1,0 +1,1 @@
+"""The compiled code. It imports nothing from the plain model: the rules reach it as tables (see `formats`)."""
