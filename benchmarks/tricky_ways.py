@@ -1,0 +1,79 @@
+"""Tricky Ways: the kernels through `simulate`, beside the plain model and a plain brute force."""
+
+from collections.abc import Iterator
+from functools import partial
+
+import numpy as np
+
+from benchmarks.measuring import Row, games_per_second, seconds
+from gamekit import simulate
+from gamekit import tricky_ways as tw
+from gamekit.core.errors import IllegalMoveError
+from gamekit.core.records import play_all
+from gamekit.tricky_ways.frame import CELLS, SIDES
+
+TARGETS = (
+    ("greedy", tw.Rules(), 90_000),
+    ("greedy", tw.Rules(version=2), 50_000),
+    ("greedy", tw.Rules(penalties=True), 12_000),
+    ("greedy", tw.Rules(version=2, penalties=True), 6_000),
+    ("greedy", tw.Rules(version=2, penalties=True, start="random"), None),
+    ("novice", tw.Rules(), 10_000),
+    ("timed", tw.Rules(timer=True), 5_000),
+    ("spoiler", tw.Rules(), 1_000),
+    ("random", tw.Rules(), None),
+)
+
+
+def measure() -> Iterator[Row]:
+    for player, rules, target in TARGETS:
+        variants = ", penalties" * bool(rules.penalties) + ", random starts" * (rules.start == "random")
+        work = f"Four `{player}` players, Version {rules.version}{variants}"
+        yield Row(work, games_per_second(rules, player), "games/s", target)
+    rules = tw.Rules()
+    yield Row("2 workers against 1", games_per_second(rules) / games_per_second(rules, workers=1), "times", 1.7)
+    yield from _plain_model(rules)
+    yield from _best_turn(rules)
+
+
+def _plain_model(rules: tw.Rules) -> Iterator[Row]:
+    greedy = tw.Greedy()
+    in_python = games_per_second(rules, lambda game, rng: greedy(game, rng), workers=1)
+    yield Row("The plain model, with `greedy` called from Python, one core", in_python, "games/s")
+    turns = simulate(rules, games=1).replay(0).history
+    replay = seconds(lambda: play_all(tw.Game(rules), turns), repeats=200)
+    yield Row("The plain model, replaying turns that are given, one core", 1 / replay, "games/s")
+
+
+def _best_turn(rules: tw.Rules) -> Iterator[Row]:
+    game, scores = tw.Game(rules), [tw.best_turn(tw.Game(rules)).score]
+    slow = seconds(lambda: scores.append(brute_force(game)), repeats=1)
+    if scores[0] != scores[1]:
+        raise AssertionError(f"best_turn scores {scores[0]}, but brute force finds {scores[1]}.")
+    yield Row("Best turn, Version 1: plain brute force", 1000 * slow, "ms")
+    yield Row("Best turn, Version 1: `best_turn`", 1000 * seconds(lambda: tw.best_turn(game), repeats=200), "ms")
+
+    hardest, rng = tw.Rules(version=2, penalties=True, start="random"), np.random.default_rng(0)
+    hints = (seconds(partial(tw.best_turn, hardest.new_game(rng), 4)) for _ in range(500))
+    yield Row("A hint, Version 2, joker, penalties: slowest of 500 boards", 1000 * max(hints), "ms", 20, at_most=True)
+
+
+def brute_force(game: tw.Game) -> int:
+    """The best score without penalties: roll from every side of every board that three modifications lead to."""
+    steps = [tw.Modification("slide", cell) for cell in CELLS]
+    steps += [
+        tw.Modification(kind, cell, pose) for kind in ("rotate", "jump") for cell in CELLS for pose in game.rules.poses
+    ]
+
+    def after_one_more(board: tw.Board) -> Iterator[tw.Board]:
+        for step in steps:
+            try:
+                yield board.modified(step)
+            except IllegalMoveError:
+                continue
+
+    boards = {game.board}
+    for _ in range(3):
+        boards = {after for board in boards for after in after_one_more(board)}
+    rolls = (board.roll(side) for board in boards for side in SIDES)
+    return max(roll.points for roll in rolls if roll.goal and roll.goal not in game.filled)
