@@ -1,6 +1,8 @@
-from .comparison import Study, StudyResult
+from .comparison import Study
+from .result import StudyResult
 from .simulation import PlayerError, Simulation, simulate
 from .store import StoreError
 from .study_file import load_study
+from .variants import Variant
 
-__all__ = ["PlayerError", "Simulation", "StoreError", "Study", "StudyResult", "load_study", "simulate"]
+__all__ = ["PlayerError", "Simulation", "StoreError", "Study", "StudyResult", "Variant", "load_study", "simulate"]

@@ -1,0 +1,202 @@
+"""`StudyResult`: what a study found."""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+from scipy import special
+
+from gamekit.core import files
+from gamekit.core.errors import FileFormatError, SettingsError
+from gamekit.core.protocols import Game
+from gamekit.core.settings import choose
+from gamekit.study import result_file, result_text, statistics
+from gamekit.study.measures import proper_name
+from gamekit.study.tables import COLUMNS
+
+_FIGURE = ["variant", "measure", "subject", "turn"]
+_FALSE_ALARM = 0.001
+# A grid's parameter must not hide one of our columns. Its seats and players say the same as ours.
+_TAKEN = {"share", "at_most", "exploratory"}.union(*COLUMNS.values()) - {"seats", "players"}
+
+
+class StudyResult:
+    """What a study found, as tidy tables and as text. It holds no games, so it is small whatever their number.
+
+    Every interval is a 95% interval whose unit is the seed. `settings` holds all that is needed to repeat the study.
+    """
+
+    def __init__(
+        self,
+        settings: dict[str, Any],
+        tables: Mapping[str, pd.DataFrame],
+        replay: Callable[[str, int, int], Game] | None = None,
+    ) -> None:
+        self._settings, self._tables, self._replay = settings, tables, replay
+
+    def __repr__(self) -> str:
+        return result_text.describe(self)
+
+    @property
+    def settings(self) -> dict[str, Any]:
+        return copy.deepcopy(self._settings)
+
+    @property
+    def name(self) -> str:
+        return str(self._settings["name"])
+
+    @property
+    def seeds(self) -> int:
+        """The number of observations of each variant."""
+        return int(self._settings["seeds_played"])
+
+    @property
+    def exploratory(self) -> bool:
+        """Whether the run was stopped by hand. Its intervals may then cover the truth less often than they claim."""
+        return bool(self._settings["exploratory"])
+
+    @property
+    def measures(self) -> list[str]:
+        return list(self._tables["estimates"]["measure"].unique())
+
+    @property
+    def parameters(self) -> list[str]:
+        """What a grid varies. Each is a column of the tables."""
+        return list(self._parameters().columns)
+
+    @property
+    def imprecise(self) -> list[str]:
+        """The measures that have not reached the precision that was asked for."""
+
+        def reach(name: str, table: str, middle: str) -> float:
+            rows = self._tables[table][self._tables[table]["measure"] == name]
+            return float(np.max([rows["high"] - rows[middle], rows[middle] - rows["low"]], initial=0))
+
+        return [
+            name
+            for name, wanted in self._settings["precision"].items()
+            if max(reach(name, "estimates", "estimate"), reach(name, "differences", "difference")) > wanted
+        ]
+
+    @property
+    def warnings(self) -> list[str]:
+        """Reasons not to take the figures at face value."""
+        return list(result_text.warnings(self))
+
+    @property
+    def notes(self) -> list[str]:
+        """How to read the measures in this result."""
+        return list(result_text.notes(self, self.measures))
+
+    def variants(self) -> pd.DataFrame:
+        """A row per variant: players, seats, games, distinct_games and distinct_scores (final ones, all seats)."""
+        return self._shown(self._tables["variants"])
+
+    def estimates(self, *measures: str) -> pd.DataFrame:
+        """A row per variant and figure, of these measures or all: subject, estimate, low, high, fair and seeds.
+
+        `subject` is a seat, a player or a goal, and `fair` is what equal seats or equal players would give.
+        """
+        return self._shown(self._select("estimates", measures))
+
+    def differences(self, *measures: str) -> pd.DataFrame:
+        """Each variant minus the baseline, paired by seed: difference, low, high, margin, verdict and more_games.
+
+        The intervals of all compared measures hold together. `more_games` is about how many more seeds a verdict needs.
+        """
+        for name in measures:
+            if (name := proper_name(name, self.measures)) not in self._settings["compare"]:
+                raise SettingsError(
+                    f"This study did not compare {name!r}. Name it beforehand, in Study(compare=[…]), so that the "
+                    f"intervals allow for it. Compared: {', '.join(self._settings['compare'])}."
+                )
+        return self._shown(self._select("differences", measures))
+
+    def table(self, *measures: str) -> pd.DataFrame:
+        """The estimates for reading rather than computing: text with intervals, and a column for each variant."""
+        return result_text.side_by_side(self.estimates(*measures))
+
+    def summary(self) -> pd.DataFrame:
+        """All estimates in one table, each beside its difference from the baseline, if that was compared."""
+        differences = self._tables["differences"].rename(columns={"low": "difference_low", "high": "difference_high"})
+        table = self._tables["estimates"].merge(differences, on=_FIGURE, how="left")
+        counts = self._tables["variants"][["variant", "games", "distinct_games"]]
+        return self._shown(table.merge(counts, on="variant").assign(exploratory=self.exploratory))
+
+    def distribution(self) -> pd.DataFrame:
+        """How often each final score came up, over all seats: count, share, and the share with `at_most` that score."""
+        table = self._tables["scores"].copy()
+        counts = table.groupby("variant", sort=False)["count"]
+        table["share"] = table["count"] / counts.transform("sum")
+        table["low"], table["high"] = statistics.share_interval(table["share"], self.seeds)
+        table["at_most"] = counts.cumsum() / counts.transform("sum")
+        return self._shown(table)
+
+    def outliers(self) -> pd.DataFrame:
+        """The most extreme games of each variant: kind, value, and the game and seating that `replay` takes."""
+        return self._shown(self._tables["outliers"])
+
+    def replay(self, variant: str, game: int, seating: int = 0) -> Game:
+        """Any one game of the study, played again. It draws itself, and a board widget can open it."""
+        if self._replay is None:
+            raise SettingsError("A result from a file holds no rules to play by. Call replay on its Study instead.")
+        return self._replay(variant, game, seating)
+
+    def disagreements(self, other: StudyResult) -> pd.DataFrame:
+        """The estimates that another run of these variants contradicts. Empty if the two agree.
+
+        Among hundreds of intervals some miss by luck, so all are first widened until that is very unlikely.
+        """
+        for name, variant in self._settings["variants"].items():
+            others = other._settings["variants"][choose(name, other._settings["variants"], "variant of the other run")]
+            for part in ("game", "rules", "seatings"):
+                if variant[part] != others[part]:
+                    raise SettingsError(f"These are not runs of one study: variant {name!r} differs in its {part}.")
+        ours, theirs = (run._tables["estimates"][[*_FIGURE, "estimate", "low", "high"]] for run in (self, other))
+        both = ours.merge(theirs, on=_FIGURE, suffixes=("", "_other"))
+        widen = special.ndtri(_FALSE_ALARM / 2 / max(len(both), 1)) / special.ndtri(statistics.ALPHA / 2)
+        rise = both["estimate_other"] - both["estimate"]
+        up = both["high"] - both["estimate"] + both["estimate_other"] - both["low_other"]
+        down = both["estimate"] - both["low"] + both["high_other"] - both["estimate_other"]
+        return self._shown(both[(rise > widen * up) | (-rise > widen * down)])
+
+    def save(self, path: files.FilePath, *, overwrite: bool = False) -> None:
+        """Write the result as JSON, with figures rounded to seven digits."""
+        files.write_text(path, result_file.write(self._settings, self._tables), overwrite=overwrite)
+
+    @classmethod
+    def load(cls, path: files.FilePath) -> Self:
+        """Open a saved result, or one of the large runs that come with gamekit by its name."""
+        text = files.read_text(result_file.locate(path), limit=result_file.MAX_BYTES)
+        with files.naming(path):
+            try:
+                result = cls(*result_file.read(text))
+                repr(result), result.summary(), result.distribution()  # so that damage shows now, not in a chart
+            except result_file.DAMAGE as error:
+                if isinstance(error, FileFormatError):
+                    raise
+                raise FileFormatError(f"This is not a study result, or it is damaged ({error!r:.100}).") from None
+        return result
+
+    def _select(self, table: str, measures: tuple[str, ...]) -> pd.DataFrame:
+        rows = self._tables[table]
+        return rows[rows["measure"].isin([proper_name(name, self.measures) for name in measures])] if measures else rows
+
+    def _parameters(self) -> pd.DataFrame:
+        variants = self._settings["variants"]
+        table = pd.DataFrame([variant["parameters"] for variant in variants.values()], index=list(variants))
+        return table.rename(columns=lambda name: f"{name} setting" if name in _TAKEN else name)
+
+    def _shown(self, table: pd.DataFrame) -> pd.DataFrame:
+        """A copy with a grid's parameters after the variant, and with `turn` only if a row has one."""
+        shown = table.reset_index(drop=True)
+        if "turn" in shown and shown["turn"].isna().all():
+            shown = shown.drop(columns="turn")
+        parameters = self._parameters()
+        for name in reversed(parameters.columns.difference(shown.columns, sort=False)):
+            shown.insert(1, name, shown["variant"].map(parameters[name]))
+        return shown

@@ -1,0 +1,60 @@
+"""The file of a study result: JSON, with a line for each row of its tables."""
+
+import json
+import re
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gamekit.core import files
+from gamekit.core.errors import FileFormatError
+from gamekit.core.settings import choose
+from gamekit.study.tables import COLUMNS, frame
+
+FORMAT = 1
+MAX_BYTES = 50_000_000
+
+DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, StopIteration, TypeError, ValueError)
+"""What a file with missing or wrong parts can raise."""
+
+_KIND = "gamekit study result"
+
+
+def locate(path: files.FilePath) -> files.FilePath:
+    """A bare name that is no file here means a shipped result."""
+    if not isinstance(path, str) or not re.fullmatch(r"[\w -]{1,100}", path) or Path(path).is_file():
+        return path
+    shipped = {file.stem: file for file in sorted((files.shipped("data") / "results").glob("*.json"))}
+    return shipped[choose(path, shipped, "shipped result")]
+
+
+def write(settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
+    def lines(entries: Mapping[str, str]) -> str:
+        return "{\n" + ",\n".join(f"{_json(key)}:{text}" for key, text in entries.items()) + "\n}"
+
+    def rows(table: pd.DataFrame) -> str:
+        cells = table.astype(object).where(table.notna(), None).to_numpy().tolist()
+        rounded = ([float(f"{cell:.7g}") if isinstance(cell, float) else cell for cell in row] for row in cells)
+        return "[\n" + ",\n".join(map(_json, [list(table.columns), *rounded])) + "\n]"
+
+    described = {key: _json(value) for key, value in settings.items()}
+    described["variants"] = lines({name: _json(variant) for name, variant in settings["variants"].items()})
+    head = {"kind": _json(_KIND), "format": _json(FORMAT), "settings": lines(described)}
+    return lines(head | {name: rows(table) for name, table in tables.items()}) + "\n"
+
+
+def _json(value: object) -> str:
+    return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
+
+
+def read(text: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+    content = json.loads(text)
+    if not isinstance(content, dict) or content.get("kind") != _KIND:
+        raise FileFormatError("This is not a study result. Such a file is written by StudyResult.save.")
+    files.check_format(content, FORMAT, "study result")
+    for name, columns in COLUMNS.items():
+        if content[name][0] != list(columns):
+            raise FileFormatError(f"The table {name!r} must have the columns {', '.join(columns)}.")
+    return content["settings"], {name: frame(name, content[name][1:]) for name in COLUMNS}

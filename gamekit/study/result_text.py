@@ -1,0 +1,148 @@
+"""A study's result in words."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from typing import TYPE_CHECKING, Any
+
+import pandas as pd
+
+from gamekit.study import statistics
+from gamekit.study.measures import HEADLINE, measure
+
+if TYPE_CHECKING:
+    from gamekit.study.result import StudyResult
+
+FEW_SEEDS = 100
+
+_WIDTH = 110
+_MANY_VARIANTS = 6
+_BRIEF = ("score", "seat gap", "skill reward")
+
+
+def describe(result: StudyResult) -> str:
+    settings, variants = result.settings, result.variants()
+    rows = _worth_showing(result)
+    lines = _aligned([_cells(row) for row in rows.to_dict("records")])
+
+    title = f"{result.name or 'Study'}{' (exploratory)' if result.exploratory else ''}"
+    text = [f"{title}: {variants['games'].sum():,} games on {result.seeds:,} seeds, from seed {settings['seed']}."]
+    key = "Brackets hold 95% intervals."
+    if compared := len(result.differences()):
+        key += f" Differences from the baseline are paired, and corrected for {_count(compared, 'comparison')}."
+    text.append(key)
+    for place, variant in enumerate(variants.to_dict("records")):
+        role = " (baseline)" if place == 0 and len(variants) > 1 else ""
+        text += [
+            "",
+            f"{variant['variant']}{role}: {variant['players']}",
+            f"  {variant['games']:,} games, {variant['distinct_games']:,} distinct, "
+            f"with {_count(variant['distinct_scores'], 'distinct final score')}",
+            *(line for line, name in zip(lines, rows["variant"], strict=True) if name == variant["variant"]),
+        ]
+    remarks = [f"Warning: {warning}" for warning in result.warnings]
+    remarks += [f"Note: {note}" for note in notes(result, rows["measure"])]
+    wrapped = [textwrap.fill(remark, _WIDTH, subsequent_indent="  ") for remark in remarks]
+    return "\n".join([*text, *([""] if remarks else []), *wrapped])
+
+
+def _worth_showing(result: StudyResult) -> pd.DataFrame:
+    """What the user asked for, and the headline measures: only the main ones of a large grid."""
+    settings, rows = result.settings, result.summary()
+    default = set(HEADLINE) if set(HEADLINE) <= set(settings["compare"]) else set()
+    asked_for = {*settings["margins"], *settings["precision"], *(set(settings["compare"]) - default)}
+    usual = set(HEADLINE if len(settings["variants"]) <= _MANY_VARIANTS else _BRIEF)
+    # Some games have no draws, or no ties, or only one length.
+    idle = (rows["estimate"] == 0).groupby(rows["measure"]).all()
+    usual -= set(idle.index[idle]) - {"seat gap"}
+    lengths = rows["estimate"][rows["measure"] == "game length"]
+    if lengths.nunique() == 1 and "longest game" not in set(result.outliers()["kind"]):
+        usual.discard("game length")
+    return rows[rows["measure"].isin(usual | asked_for)]
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number:,} {thing}{'' if number == 1 else 's'}"
+
+
+def label(row: Any) -> str:
+    """What a row of a table is about: `win share, seat 1`."""
+    name = row["measure"].removesuffix(" by seat").removesuffix(" by player").removesuffix(" by turn")
+    turn = "" if pd.isna(row.get("turn")) else f"turn {row['turn']}"
+    return ", ".join(part for part in (name, row["subject"], turn) if part)
+
+
+def with_interval(name: str, value: float, low: float, high: float, *, signed: bool = False) -> tuple[str, str]:
+    middle, left, right = (measure(name).text(x, signed=signed, precision=(high - low) / 2) for x in (value, low, high))
+    return middle, f"[{left}, {right}]"
+
+
+def side_by_side(estimates: pd.DataFrame) -> pd.DataFrame:
+    columns: dict[str, dict[str, str]] = {}
+    for row in estimates.to_dict("records"):
+        cell = with_interval(row["measure"], row["estimate"], row["low"], row["high"])
+        columns.setdefault(row["variant"], {})[label(row)] = " ".join(cell)
+    return pd.DataFrame(columns).fillna("")
+
+
+def _cells(row: Any) -> list[str]:
+    cells = [label(row), *with_interval(row["measure"], row["estimate"], row["low"], row["high"])]
+    if pd.isna(row["difference"]):
+        return [*cells, "", "", ""]
+    ends = row["difference"], row["difference_low"], row["difference_high"]
+    verdict = row["verdict"]
+    if verdict == statistics.EQUIVALENT:
+        verdict += f" within {measure(row['measure']).text(row['margin'], precision=row['margin'])}"
+    elif verdict == statistics.UNDECIDED:
+        verdict += ": set a margin" if pd.isna(row["more_games"]) else f": about {row['more_games']:,} more"
+    return [*cells, *with_interval(row["measure"], *ends, signed=True), verdict]
+
+
+def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    layout = "  {:<{}}  {:>{}} {:<{}}  {:>{}} {:<{}}  {:<{}}"
+    return [layout.format(*(x for pair in zip(row, widths, strict=True) for x in pair)).rstrip() for row in rows]
+
+
+def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
+    yield from (note for note in dict.fromkeys(measure(name).note for name in measures) if note)
+    if result.variants()["seats"].nunique() > 1:
+        yield "Win shares and other figures by seat are compared only between variants with equally many seats."
+
+
+def warnings(result: StudyResult) -> Iterator[str]:
+    settings, variants = result.settings, result.variants().set_index("variant")
+    if result.exploratory:
+        yield (
+            "This run was stopped by hand, so it is exploratory: stopping on what one sees bends the intervals. "
+            "Confirm it with a full run on another seed."
+        )
+    elif result.imprecise:
+        yield f"{result.seeds:,} seeds did not give the precision asked for in {', '.join(result.imprecise)}."
+    if result.seeds < FEW_SEEDS:
+        yield f"With only {result.seeds} seeds, the intervals of skewed measures can be too narrow."
+
+    # A game that is only won or lost has few final scores however varied its play.
+    has_points = result.distribution().groupby("variant").size().reindex(variants.index) > variants["seats"].clip(
+        lower=3
+    )
+    few_games = variants["distinct_games"] < variants["games"] / 2
+    few_scores = variants["distinct_scores"] < (variants["games"] / 20).clip(upper=3.0 ** variants["seats"])
+    if (repetitive := variants[few_games | (few_scores & has_points)]).size:
+        cases = [
+            f"{row['variant']!r} has {_count(row['distinct_games'], 'distinct game')} and "
+            f"{_count(row['distinct_scores'], 'distinct final score')} in {row['games']:,}"
+            for row in repetitive.reset_index().to_dict("records")
+        ]
+        yield (
+            f"Few games were distinct: {_some(cases)}. Such figures describe one start and one habit, not the game. "
+            "Try random starts and imperfect players."
+        )
+    mixed = [name for name, variant in settings["variants"].items() if len(set(variant["seatings"][0])) > 1]
+    if mixed and not settings["rotate"]:
+        yield "The players kept their seats, so a seat's advantage and a player's skill cannot be told apart."
+
+
+def _some(cases: Sequence[str], most: int = 3) -> str:
+    return "; ".join([*cases[:most], *([f"and {len(cases) - most} more"] if len(cases) > most else [])])

@@ -1,0 +1,152 @@
+"""From the running totals to the tidy tables of a result."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from gamekit.study import statistics
+from gamekit.study.measures import MEASURES, Key, measure
+from gamekit.study.statistics import Moments
+from gamekit.study.tally import LEAD, SKILL, Samples, Tally
+
+_KEY = {"variant": "str", "measure": "str", "subject": "str", "turn": "Int64"}
+_ENDS = {"low": "float64", "high": "float64"}
+COLUMNS: dict[str, dict[str, str]] = {
+    "variants": {"variant": "str", "players": "str"}
+    | dict.fromkeys(("seats", "games", "distinct_games", "distinct_scores"), "int64"),
+    "estimates": _KEY | {"estimate": "float64"} | _ENDS | {"fair": "float64", "seeds": "int64"},
+    "differences": _KEY | {"difference": "float64"} | _ENDS | {"margin": "float64", "verdict": "str"}
+    | {"more_games": "Int64"},
+    "scores": {"variant": "str", "score": "float64", "count": "int64"},
+    "outliers": {"variant": "str", "kind": "str", "value": "float64", "game": "int64", "seating": "int64"},
+}  # fmt: skip
+
+Row = tuple[Any, ...]
+Interval = tuple[float, float, float]
+"""An estimate, and the low and the high end."""
+
+_GAP = Key("seat gap")
+
+
+def frame(table: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
+    return pd.DataFrame(list(rows), columns=list(COLUMNS[table])).astype(COLUMNS[table])
+
+
+def tables(tallies: Mapping[str, Tally], margins: Mapping[str, float], alpha: float) -> dict[str, pd.DataFrame]:
+    by_variant = {
+        "variants": _variant,
+        "estimates": lambda tally: _estimates(tally, alpha),
+        "scores": lambda tally: sorted(tally.score_counts.items()),
+        "outliers": _outliers,
+    }
+    rows: dict[str, Iterable[Row]] = {
+        table: [(name, *row) for name, tally in tallies.items() for row in rows_of(tally)]
+        for table, rows_of in by_variant.items()
+    }
+    rows["differences"] = _differences(tallies, margins, alpha)
+    return {table: frame(table, rows[table]) for table in COLUMNS}
+
+
+def _variant(tally: Tally) -> Iterable[Row]:
+    games = tally.seeds * len(tally.seatings)
+    return [(", ".join(tally.seats_held), tally.seats, games, tally.games.count, tally.final_scores.count)]
+
+
+def _outliers(tally: Tally) -> Iterable[Row]:
+    equally_long = tally.outliers["longest game"][0].value == tally.outliers["shortest game"][0].value
+    kinds = (kind for kind in tally.outliers if not (equally_long and kind.endswith(" game")))
+    return [outlier for kind in kinds for outlier in tally.outliers[kind]]
+
+
+def _figures(tally: Tally) -> list[Key]:
+    """What is reported of a variant, in the order of the list of measures."""
+    keys = [key for key, (seeds, *_) in tally.levels.columns.items() if seeds >= 2 and key.measure not in (LEAD, SKILL)]
+    if tally.seats > 1:
+        keys.append(_GAP)
+    if len(labels := list(tally.seats_held)) > 1:
+        shares = tally.levels[(Key("win share by player", label) for label in labels)].mean
+        keys.append(Key(SKILL, labels[shares.argmax()]))
+    order = {name: place for place, name in enumerate(MEASURES)}
+    return sorted(keys, key=lambda key: (order.get(key.measure, len(order)), key.turn))
+
+
+def _leads(tally: Tally) -> list[Key]:
+    return [key for key in tally.levels.columns if key.measure == LEAD]
+
+
+def _choices(name: str, tally: Tally) -> int:
+    """Among how many a reader, or the study, picks out a player or a pair of players after seeing the games."""
+    players = len(tally.seats_held)
+    if name in ("score lead", "win share lead"):
+        return math.comb(players, 2)
+    return players if name == SKILL and players > 2 else 1  # two players' intervals mirror each other
+
+
+def _intervals(
+    samples: Samples[Key], keys: Sequence[Key], tally: Tally, alpha: float, *, paired: bool = False
+) -> dict[Key, Interval]:
+    found: dict[Key, Interval] = {}
+    for name in {key.measure for key in keys} - {_GAP.measure}:
+        group = [key for key in keys if key.measure == name]
+        sample: Moments = samples[group]
+        floor, ceiling = measure(name).floor, measure(name).ceiling
+        if paired:
+            floor, ceiling = floor - ceiling, ceiling - floor
+        if sample.mean.min() < floor - 1e-6 or sample.mean.max() > ceiling + 1e-6:  # some other game's column
+            floor, ceiling = -np.inf, np.inf
+        low, high = statistics.interval(sample, alpha / _choices(name, tally), floor=floor, ceiling=ceiling)
+        found.update(zip(group, zip(np.clip(sample.mean, low, high), low, high, strict=True), strict=True))
+    return found
+
+
+def _estimates(tally: Tally, alpha: float) -> Iterator[Row]:
+    keys = _figures(tally)
+    found = _intervals(tally.levels, keys, tally, alpha)
+    if _GAP in keys:
+        found[_GAP] = statistics.gap(tally.levels[_leads(tally)], alpha)
+    for key in keys:
+        fair = {
+            "win share by seat": 1 / tally.seats,
+            "win share by player": 1 / tally.seats,
+            SKILL: tally.seats_held.get(key.subject, 0) / tally.seats,
+            **dict.fromkeys(("seat gap", "score lead", "win share lead"), 0.0),
+        }.get(key.measure)
+        seeds = tally.seeds if key == _GAP else tally.levels.columns[key][0]
+        yield key.measure, key.subject, key.turn or None, *found[key], fair, seeds
+
+
+def _comparisons(tally: Tally, baseline: Tally) -> list[Key]:
+    paired = {key for key, (seeds, *_) in tally.differences.columns.items() if seeds >= 2}
+    if tally.lead_differences.columns:
+        paired.add(_GAP)
+    return [
+        key
+        for key in _figures(baseline)
+        if key in paired and (tally.seats == baseline.seats or not measure(key.measure).needs_equal_seats)
+    ]
+
+
+def _differences(tallies: Mapping[str, Tally], margins: Mapping[str, float], alpha: float) -> Iterator[Row]:
+    """All differences of a study share `alpha` equally (Bonferroni), so their intervals hold together."""
+    first, *others = tallies
+    baseline = tallies[first]
+    comparisons = {name: _comparisons(tallies[name], baseline) for name in others}
+    alpha /= max(sum(map(len, comparisons.values())), 1)
+    for name, keys in comparisons.items():
+        tally = tallies[name]
+        found = _intervals(tally.differences, keys, baseline, alpha, paired=True)
+        if _GAP in keys:
+            changes = tally.lead_differences[tally.lead_differences.columns]
+            found[_GAP] = statistics.gap_difference(changes, (len(_leads(tally)), len(_leads(baseline))), alpha)
+        for key in keys:
+            difference, low, high = found[key]
+            margin = margins.get(key.measure)
+            verdict, more = statistics.verdict(low, high, margin), None
+            if verdict == statistics.UNDECIDED:
+                more = statistics.more_seeds(difference, low, high, margin, tally.seeds, alpha)
+            yield name, key.measure, key.subject, key.turn or None, difference, low, high, margin, verdict, more
