@@ -77,7 +77,7 @@ class HeuristicReport(Drawn):
         return "\n".join(self.findings())
 
 
-def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 50_000) -> HeuristicReport:
+def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_000) -> HeuristicReport:
     """Test whether a heuristic is admissible and consistent.
 
     Every state is checked if no more than `limit` can be reached. Otherwise the sample is about `limit` states

@@ -73,7 +73,7 @@ def _edge(edge: object) -> tuple[Any, Any, float]:
 
 
 def _position(state: Any, positions: Mapping[Any, Any]) -> tuple[float, float]:
-    place = positions.get(state)
+    place: Any = positions.get(state)
     if not hasattr(place, "__len__") or len(place) != 2:
         raise SettingsError(f"positions must give {quoted(state)} an (x, y), not {quoted(place)}.")
     x, y = (number(value, f"A coordinate of {quoted(state)}", -1e9, 1e9) for value in place)

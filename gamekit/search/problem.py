@@ -135,6 +135,7 @@ def _fault(value: Any) -> str:
     return "a negative" if value < 0 else ""
 
 
-def _unbounded(value: Any) -> Any:
+def _unbounded(value: float) -> float:
     """A Python number for one of numpy's, whose small integers would overflow along a path."""
-    return value.item() if hasattr(value, "item") else value
+    plain: float = value.item() if hasattr(value, "item") else value
+    return plain

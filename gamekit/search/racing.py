@@ -1,6 +1,6 @@
 """Several searches of one problem, side by side."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -24,7 +24,7 @@ class RaceTable(Drawn):
             raise SettingsError(f"No search is called {name!r}. Choose from: {', '.join(self.recordings)}.")
         return self.recordings[name].result
 
-    def rows(self) -> list[tuple[str, ...]]:
+    def rows(self) -> Sequence[tuple[str, ...]]:
         """The table as text, headings first."""
         results = {name: recording.result for name, recording in self.recordings.items()}
         if next(iter(self.recordings.values())).search.is_game:

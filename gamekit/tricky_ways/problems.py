@@ -1,0 +1,208 @@
+"""Tricky Ways as problems for `gamekit.search`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from functools import cache
+from itertools import count, pairwise
+from typing import NamedTuple, TypeAlias
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import whole
+from gamekit.search.problem import DrawnProblem, Edge
+from gamekit.tricky_ways.board import Board, Function, Roll
+from gamekit.tricky_ways.cubes import POINTS, POSES, Level
+from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
+from gamekit.tricky_ways.layout import Piece
+from gamekit.tricky_ways.routes import Fits, Route, _can_fill, _ways_onward
+from gamekit.tricky_ways.rules import Rules
+from gamekit.tricky_ways.turn import Modification
+
+__all__ = ["BuildWay", "LongestWay", "Marble", "Stage", "Way"]
+
+MAX_MODIFICATIONS = 30
+
+
+class Marble(DrawnProblem):
+    """The way of one marble, as a graph that never branches. A cost is the points of the function passed.
+
+    A state is a function of the roll, with its `kind` and `cell`, or at last the name of a goal.
+    """
+
+    def __init__(self, board: Board | str, side: str) -> None:
+        self.roll = (board if isinstance(board, Board) else Board.parse(board)).roll(side)
+        self.start = self.roll.functions[0]
+        self._next = dict(pairwise([*self.roll.functions, self.roll.goal]))
+
+    def is_goal(self, state: Function | str) -> bool:
+        return state in GOALS
+
+    def successors(self, state: Function | str) -> Iterator[Edge]:
+        if isinstance(state, Function) and (following := self._next[state]):
+            yield SIDE_NAMES[state.exit], following, state.points
+
+    def label(self, state: Function | str) -> str:
+        return f"{state.kind} {state.cell}" if isinstance(state, Function) else f"goal {state}"
+
+    def __repr__(self) -> str:
+        return f"Marble({str(self.roll.board)!r}, {self.roll.side!r})"
+
+
+class Stage(NamedTuple):
+    """A board on the way to being built, and how many modifications may still be made."""
+
+    board: Board
+    left: int
+
+
+class BuildWay(DrawnProblem):
+    """Change `board` until a marble would take `way`, with at most `modifications`.
+
+    `way` is a `Route`, or a roll on any board. A state is a `Stage`, and an action a `Modification`. Each costs 1,
+    or its penalty if the rules have penalties.
+    """
+
+    def __init__(
+        self, board: Board | str, way: Roll | Route, rules: Rules | None = None, *, modifications: int = 3
+    ) -> None:
+        if not isinstance(way, Roll | Route):
+            raise SettingsError(f'Give the way as a roll on any board, such as board.roll("n"), not {quoted(way)}.')
+        self._roll = way if isinstance(way, Roll) else way.example()
+        self.rules = _rules(rules) or Rules(cubes=self._roll.board.cubes)
+        if self.rules.cubes != self._roll.board.cubes:
+            raise SettingsError("The way is made of another cube set than that of the rules.")
+        self.route = Route.of(self._roll, version=self.rules.version)
+        self.start = Stage(self.rules.board(board), whole(modifications, "modifications", 0, MAX_MODIFICATIONS))
+
+    def is_goal(self, stage: Stage) -> bool:
+        return self.route.is_built(stage.board)
+
+    def successors(self, stage: Stage) -> Iterator[Edge]:
+        penalties = self.rules.penalties
+        for modification in self._modifications(stage.board) if stage.left else ():
+            cost = penalties.cost([modification]) if penalties else 1
+            yield modification, Stage(stage.board.modified(modification), stage.left - 1), cost
+
+    def _modifications(self, board: Board) -> Iterator[Modification]:
+        pieces = [(cell, piece) for cell, piece in zip(CELLS, board.layout, strict=True) if piece]
+        poses = self.rules.poses
+        yield from (_modification("slide", cell) for cell in NEIGHBOURS[board.empty])
+        yield from (_modification("rotate", cell, p) for cell, piece in pieces for p in poses if p != piece.pose)
+        yield from (_modification("jump", cell, pose) for cell, _ in pieces for pose in poses)
+
+    def misfits(self, stage: Stage) -> int:
+        """A heuristic for the fewest modifications: the cells of the way whose content does not fit.
+
+        One modification mends at most one. But it is not admissible for the lowest penalty, since a slide can mend
+        a cell for nothing.
+        """
+        return len(self.route.misfits(stage.board))
+
+    def wrong_poses(self, stage: Stage) -> int:
+        """A heuristic for the lowest penalty: the cubes that must be turned even if all could slide anywhere.
+
+        Each needs a rotation or a jump, and counts as the cheaper of the two.
+        """
+        at_hand = {cell: pieces.intersection(stage.board.layout) for cell, pieces in self.route.fits.items()}
+        for turned in count():
+            wild = {Piece(str(number), POSES[0]) for number in range(turned)}  # a cube that is turned may fit anywhere
+            if _can_fill({cell: pieces | wild for cell, pieces in at_hand.items()}):
+                break
+        penalties = self.rules.penalties
+        return turned * (min(penalties.rotate, penalties.jump) if penalties else 1)
+
+    def label(self, stage: Stage) -> str:
+        """What differs from the first board, such as `b2:G0 b1:_` after G has slid north."""
+        cells = zip(CELLS, self.start.board.layout, stage.board.layout, strict=True)
+        changes = " ".join(f"{cell}:{now or '_'}" for cell, first, now in cells if now != first)
+        return changes or ("start" if stage == self.start else "start again")
+
+    def __repr__(self) -> str:
+        return f"BuildWay({str(self.start.board)!r}, {self._roll!r}, {self.rules!r}, modifications={self.start.left})"
+
+
+Way: TypeAlias = tuple[Function, ...]
+"""The functions of a way, or of its first part."""
+
+
+class LongestWay(DrawnProblem):
+    """The longest way that any placing of the cubes allows, for `search.branch_and_bound`.
+
+    A state is the `Way` so far, and a cost is the points of its next function. A way grows only while different
+    cubes can fill all its cells. `tower` fixes the tower's cell, which makes a smaller search.
+    """
+
+    start: Way = ()
+
+    def __init__(self, rules: Rules | None = None, *, tower: str | None = None) -> None:
+        self.rules = _rules(rules) or Rules()
+        self.tower = None if tower is None else cell_named(tower)
+        self._onward = _ways_onward(self.rules.version, self.rules.cubes)
+        self._pieces = {function: pieces for ways in self._onward.values() for (function, _), pieces in ways.items()}
+
+    def is_goal(self, way: Way) -> bool:
+        return bool(way) and BEYOND[way[-1].cell, way[-1].exit] in GOALS
+
+    def successors(self, way: Way) -> Iterator[Edge]:
+        for function in self._next_functions(way):
+            if _can_fill(self._fits(longer := (*way, function))):
+                yield f"{function.kind} {function.cell} {function.exit}", longer, function.points
+
+    def _next_functions(self, way: Way) -> list[Function]:
+        if not way:
+            cells = [self.tower] if self.tower else CELLS
+            return [Function("tower", cell, None, side) for cell in cells for side in SIDES]
+        place = BEYOND[way[-1].cell, way[-1].exit]
+        if place in GOALS or place == way[0].cell:
+            return []
+        return [function for function, _ in self._onward.get((place, OPPOSITE[way[-1].exit], _level(way[-1])), ())]
+
+    def _fits(self, way: Way) -> Fits:
+        """The pieces that fit each cell of a way. A cell that is passed twice must fit both passes."""
+        fits: dict[str, frozenset[Piece]] = {}
+        for function in way[1:]:
+            fits[function.cell] = self._pieces[function] & fits.get(function.cell, self._pieces[function])
+        return fits
+
+    def points_left(self, way: Way) -> int:
+        """A bound: the points of every groove and tunnel in the box that the marble might still use."""
+        if self.is_goal(way):
+            return 0
+        cubes, used = self.rules.cubes.cubes, [function.kind for function in way]
+        grooves = (sum(len(cube.grooves) for cube in cubes) - used.count("groove")) * POINTS["groove"]
+        tunnels = (sum(len(cube.tunnels) for cube in cubes) - used.count("tunnel")) * POINTS["tunnel"]
+        if way and _level(way[-1]) == "tunnel":  # a marble never climbs
+            return tunnels
+        # The way down is through a cube that lies on its own grooves.
+        funnels = [POINTS["funnel"] - len(cube.grooves) * POINTS["groove"] for cube in cubes if cube.funnel]
+        below = max(0, max(funnels) + tunnels) if funnels and self.rules.version == 2 else 0
+        return (0 if way else POINTS["tower"]) + grooves + below
+
+    def roll(self, way: Way) -> Roll:
+        """A roll that begins with this way, on one of the boards that allow it."""
+        if not isinstance(way, tuple) or not way:
+            raise SettingsError(f"Give a way with at least its tower, such as found.path[-1], not {quoted(way)}.")
+        place, points = BEYOND[way[-1].cell, way[-1].exit], sum(function.points for function in way)
+        return Route(way, place, points, self._fits(way), self.rules.cubes).example()
+
+    def label(self, way: Way) -> str:
+        """The tower's cell, then the side by which the marble leaves each cell: in capitals at tunnel level."""
+        exits = "".join(function.exit if _level(function) == "top" else function.exit.upper() for function in way)
+        return f"{way[0].cell} {exits}" if way else "start"
+
+    def __repr__(self) -> str:
+        return f"LongestWay({self.rules!r}{f', tower={self.tower!r}' if self.tower else ''})"
+
+
+_modification = cache(Modification)  # there are few, and making one checks its text
+
+
+def _rules(rules: Rules | None) -> Rules | None:
+    if not isinstance(rules, Rules | None):
+        raise SettingsError(f"Give rules such as tricky_ways.Rules(version=2), not {quoted(rules)}.")
+    return rules
+
+
+def _level(function: Function) -> Level:
+    """The level at which a marble leaves a function."""
+    return "tunnel" if function.kind in ("funnel", "tunnel") else "top"

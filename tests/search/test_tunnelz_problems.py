@@ -1,0 +1,59 @@
+import random
+
+import pytest
+
+from gamekit import search
+from gamekit import tunnelz as tz
+from gamekit.tunnelz.problems import Connection, Finish, GameTree, evaluate
+
+BOTH_PATHS = tz.Game(moves="x+54 z-55 x+54 y+42 z-34 z+54 x+24 x-32 z-45 x-31 z-55")
+THREAT = tz.Game(moves="x+33 z+11 x-33 z+55")
+
+
+def positions(count):
+    for seed in range(count):
+        rng, game = random.Random(seed), tz.Game()
+        while not game.is_over and len(game.history) < 4 + seed % 13:
+            game = game.play(rng.choice([move for move in game.legal_moves() if set(move[2:]) <= set("234")]))
+        yield game
+
+
+@pytest.mark.parametrize("colour", ["white", "black"])
+def test_connection_and_finish_agree_with_the_model(colour):
+    for game in [BOTH_PATHS, *positions(25)]:
+        finish = Finish(game, colour)
+        for steps in (search.a_star(finish, finish.empty_layers), search.bidirectional(finish)):
+            assert search.solve(steps).cost == game.cells_to_go(colour)
+        flood = search.solve(search.flood_fill(Connection(game, colour)))
+        assert (flood.status == "found") == (game.cells_to_go(colour) == 0)
+        assert flood.visited - {"near side", "far side"} <= game.cells(colour)
+
+
+def test_own_cells_make_counting_layers_an_overestimate():
+    finish = Finish(THREAT, "White")
+    good = search.check_heuristic(finish, finish.empty_layers)
+    assert good.exhaustive and good.admissible and good.consistent
+    assert not search.check_heuristic(finish, finish.layers_left).admissible
+
+
+def test_alpha_beta_agrees_with_the_compiled_solver():
+    wins = 0
+    for game in [THREAT, *positions(12)]:
+        if not game.is_over:
+            found, winning = search.solve(search.alpha_beta(game, 1, evaluate)), tz.winning_moves(game, plies=1)
+            assert (found.value == 1) == bool(winning) == (found.actions[0] in winning)
+            wins += bool(winning)
+    assert wins
+
+
+def test_a_shortlist_of_moves_makes_a_small_tree():
+    tree = GameTree(tz.Game(moves="x+33 z+11 x-33"), "x+33 y+33 x-33 z+55")
+    full, pruned = (search.solve(algorithm(tree, 3, evaluate)) for algorithm in (search.minimax, search.alpha_beta))
+    assert (full.value, full.actions) == (pruned.value, pruned.actions)
+    assert pruned.expanded < full.expanded <= 1 + 4 + 16 + 64
+    assert search.solve(search.monte_carlo_tree_search(GameTree(THREAT, "z+15 x+33 y+11"), 50)).actions[0] == "x+33"
+
+
+def test_the_evaluation_follows_the_seat_through_a_swap():
+    game = tz.Game(tz.Rules(swap=True), moves="x+33")
+    assert (evaluate(game, 1), evaluate(game, 2), evaluate(game.play("swap"), 1)) == (0.2, -0.2, -0.2)
