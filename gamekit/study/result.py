@@ -189,6 +189,8 @@ class StudyResult:
     def _parameters(self) -> pd.DataFrame:
         variants = self._settings["variants"]
         table = pd.DataFrame([variant["parameters"] for variant in variants.values()], index=list(variants))
+        if table.isna().any(axis=None):  # a variant from outside the grid must not turn 2 into 2.0
+            table = table.convert_dtypes()
         return table.rename(columns=lambda name: f"{name} setting" if name in _TAKEN else name)
 
     def _shown(self, table: pd.DataFrame) -> pd.DataFrame:

@@ -91,12 +91,17 @@ def _cells(row: Any) -> list[str]:
     if pd.isna(row["difference"]):
         return [*cells, "", "", ""]
     ends = row["difference"], row["difference_low"], row["difference_high"]
-    verdict = row["verdict"]
-    if verdict == statistics.EQUIVALENT:
-        verdict += f" within {measure(row['measure']).text(row['margin'], precision=row['margin'])}"
-    elif verdict == statistics.UNDECIDED:
-        verdict += ": set a margin" if pd.isna(row["more_games"]) else f": about {row['more_games']:,} more"
-    return [*cells, *with_interval(row["measure"], *ends, signed=True), verdict]
+    return [*cells, *with_interval(row["measure"], *ends, signed=True), verdict(row)]
+
+
+def verdict(row: Any) -> str:
+    """The verdict of a row, with its margin or with the games that it lacks."""
+    words = str(row["verdict"])
+    if words == statistics.EQUIVALENT:
+        return f"{words} within {measure(row['measure']).text(row['margin'], precision=row['margin'])}"
+    if words == statistics.UNDECIDED:
+        return f"{words}: set a margin" if pd.isna(row["more_games"]) else f"{words}: about {row['more_games']:,} more"
+    return words
 
 
 def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:

@@ -1,0 +1,136 @@
+"""What the charts of a study share: axes that read on a projector, and series told apart without colour."""
+
+import textwrap
+from collections.abc import Iterable
+from typing import Any
+
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import MaxNLocator
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import choose
+from gamekit.draw.style import DASHES, GREY, INK, MARKERS, PALE, SERIES, plain
+from gamekit.study import StudyResult
+from gamekit.study.measures import measure
+
+SIZE = (9.0, 4.6)
+FONT = 12
+HATCHES = ("", "//", "..", "xx", "\\\\", "++")
+
+Variants = str | Iterable[str] | None
+
+
+def axes(ax: Axes | None, height: float = SIZE[1]) -> Axes:
+    if ax is not None:
+        return ax
+    import matplotlib.pyplot as plt  # only here, so that a report or a widget never starts a window system
+
+    return plt.figure(figsize=(SIZE[0], height), layout="constrained", facecolor="white").subplots()
+
+
+def height_for(rows: int) -> float:
+    return max(2.6, 1.7 + 0.36 * rows)
+
+
+def checked(result: StudyResult) -> StudyResult:
+    if not isinstance(result, StudyResult):
+        raise SettingsError(f"A chart is drawn from what Study(…).run() returns, not from {quoted(result)}.")
+    return result
+
+
+def of_variants(table: pd.DataFrame, variants: Variants) -> pd.DataFrame:
+    """The rows of these variants, in the order given."""
+    if variants is None:
+        return table
+    valid = table["variant"].unique()
+    names = [choose(name, valid, "variant") for name in ([variants] if isinstance(variants, str) else variants)]
+    if not names:
+        raise SettingsError("Name at least one variant, or leave variants out to draw them all.")
+    return pd.concat([table[table["variant"] == name] for name in dict.fromkeys(names)])
+
+
+def of_subject(table: pd.DataFrame, subject: str | None) -> pd.DataFrame:
+    return (
+        table if subject is None else table[table["subject"] == choose(subject, table["subject"].unique(), "subject")]
+    )
+
+
+def names(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
+    """A name for each row, from those of the columns in which the rows differ."""
+    telling = [column for column in columns if column in rows and rows[column].nunique() > 1]
+    formats = {"variant": "{1}", "subject": "{1}", "turn": "turn {1}"}
+    return [
+        ", ".join(formats.get(column, "{0}={1}").format(column, row[column]) for column in telling if row[column] != "")
+        or ("all" if telling else "")
+        for row in rows.to_dict("records")
+    ]
+
+
+def text(words: object, width: int = 36) -> str:
+    """A user's words, as they are, on as many as three lines."""
+    return plain(textwrap.fill(str(words), width, max_lines=3, placeholder="…"))
+
+
+def look(series: int, **changes: Any) -> dict[str, Any]:
+    return {
+        "color": SERIES[series % len(SERIES)],
+        "linestyle": DASHES[series % len(DASHES)],
+        "marker": MARKERS[(series + series // 12) % len(MARKERS)],
+        **changes,
+    }
+
+
+def errors(rows: pd.DataFrame, middle: str = "estimate") -> list[Any]:
+    return [(rows[middle] - rows["low"]).clip(lower=0), (rows["high"] - rows[middle]).clip(lower=0)]
+
+
+def quantity(name: str) -> str:
+    """An axis label with its unit."""
+    about = measure(name)
+    title = name.removesuffix(" by seat").removesuffix(" by player").removesuffix(" by turn")
+    unit = "" if title.startswith(about.unit) else f" ({'% ' if about.is_share else ''}{about.unit})"
+    return f"{title[0].upper()}{title[1:]}{unit}"
+
+
+def scale(axis: Axis, name: str) -> None:
+    axis.set_label_text(text(quantity(name)))
+    if measure(name).is_share:
+        percent(axis)
+
+
+def percent(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+    axis.set_major_formatter(lambda share, _: f"{share * 100:z.6g}%".replace("-", "−"))
+
+
+def whole_ticks(axis: Axis) -> None:
+    axis.set_major_locator(MaxNLocator(13, integer=True, steps=[1, 2, 4, 5, 10]))
+
+
+def finish(ax: Axes, result: StudyResult, title: str, marks: str, keyed: Iterable[tuple[Any, str]] = ()) -> Axes:
+    """Give a chart its title, its key, and a line that says what its uncertainty is."""
+    caption = f"{'Exploratory. ' if result.exploratory else ''}{marks}; {result.seeds:,} seeds"
+    ax.annotate(caption, (0, 1), (0, 7), "axes fraction", "offset points", color=GREY, fontsize=FONT - 1)
+    ax.spines[["top", "right"]].set_visible(False)
+    ax.tick_params(labelsize=FONT)
+    for axis in (ax.xaxis, ax.yaxis):
+        axis.label.set_fontsize(FONT)
+    ax.set_title(text(title, _title_width(ax)), loc="left", fontsize=FONT + 2, fontweight="bold", color=INK, pad=24)
+    ax.set_axisbelow(True)
+    ax.tick_params(grid_color=PALE)
+    if entries := [(handle, text(name, 22)) for handle, name in keyed if name]:
+        handles, labels = zip(*entries, strict=True)
+        # Beside the axes, where it can hide no data.
+        ax.legend(
+            handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=FONT, handlelength=2.6
+        )
+    return ax
+
+
+def _title_width(ax: Axes) -> int:
+    """The letters that fit between the left edge of the axes and the end of their part of the figure."""
+    place, labels = ax.get_subplotspec(), ax.yaxis.get_tightbbox()
+    part = ax.figure.bbox.width * len(place.colspan) / place.get_gridspec().ncols if place else ax.bbox.width
+    return max(int((part - (labels.width if labels else 0)) / ax.figure.dpi * 8.2), 20)

@@ -1,0 +1,295 @@
+"""Charts of a study's result. Each draws on `ax`, or on a new figure, and returns the axes.
+
+Give a chart a `title` that states its finding. `variants` picks some of the study's variants, by name.
+"""
+
+from collections.abc import Callable, Iterator
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gamekit.core.errors import SettingsError
+from gamekit.core.settings import choose
+from gamekit.draw import chart_parts as parts
+from gamekit.draw.chart_parts import FONT, Variants
+from gamekit.draw.style import BLUE, GREY, INK, PALE, RED, new_figure
+from gamekit.study import StudyResult, measures, result_text, statistics
+
+__all__ = ["ecdf", "estimates", "forest", "heat_map", "histogram", "overview", "score_over_time", "seat_bars"]
+
+_MOST_BINS = 60
+_MOST_SERIES = 6
+
+
+def histogram(
+    result: StudyResult, *, variants: Variants = None, title: str = "Final scores", ax: Axes | None = None
+) -> Axes:
+    """How often each final score came up, over all seats."""
+    rows = parts.of_variants(parts.checked(result).distribution(), variants)
+    ax, edges, keyed = parts.axes(ax), _bin_edges(rows["score"]), []
+    for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
+        shares = np.histogram(own["score"], edges, weights=own["share"])[0].clip(max=1)
+        seen = slice(np.flatnonzero(shares)[0], np.flatnonzero(shares)[-1] + 1)
+        colour, hatch = parts.look(series)["color"], parts.HATCHES[series % len(parts.HATCHES)]
+        middles, shares = (edges[:-1] + np.diff(edges) / 2)[seen], shares[seen]
+        bars = ax.bar(middles, shares, np.diff(edges)[seen], facecolor=(colour, 0.35), edgecolor=colour, hatch=hatch)
+        ax.vlines(middles, *statistics.share_interval(shares, result.seeds), color=INK, linewidth=1.5)
+        keyed.append((bars, str(name)))
+    _score_axes(ax, rows, "Share of all final scores")
+    return parts.finish(ax, result, title, "Lines: 95% intervals", keyed)
+
+
+def _bin_edges(scores: pd.Series) -> Any:
+    low, high = scores.min(), scores.max()
+    if (scores % 1 != 0).any():
+        return np.histogram_bin_edges(scores, _MOST_BINS // 2)
+    width = (high - low) // _MOST_BINS + 1  # equally many whole scores in each bin
+    return np.arange(low - 0.5, high + width, width)
+
+
+def _score_axes(ax: Axes, rows: pd.DataFrame, y_label: str) -> None:
+    ax.set(xlabel="Final score (points)", ylabel=y_label)
+    if (rows["score"] % 1 == 0).all():
+        parts.whole_ticks(ax.xaxis)
+    parts.percent(ax.yaxis)
+    ax.grid(axis="y")
+
+
+def ecdf(
+    result: StudyResult, *, variants: Variants = None, title: str = "Final scores", ax: Axes | None = None
+) -> Axes:
+    """The share of final scores that are at most each value."""
+    rows = parts.of_variants(parts.checked(result).distribution(), variants)
+    ax, edges, keyed = parts.axes(ax), _bin_edges(rows["score"]), []
+    for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
+        scores, shares = np.r_[edges[0], own["score"], edges[-1]], np.r_[0, own["at_most"], 1]
+        look = parts.look(series, marker="")
+        band = statistics.share_interval(shares, result.seeds)
+        ax.fill_between(scores, *band, step="post", color=look["color"], alpha=0.25, linewidth=0)
+        keyed.append((ax.step(scores, shares, where="post", linewidth=2.2, **look)[0], str(name)))
+    _score_axes(ax, rows, "Share with at most that score")
+    return parts.finish(ax, result, title, "Bands: 95% intervals", keyed)
+
+
+def seat_bars(
+    result: StudyResult, *, variants: Variants = None, title: str = "Win share by seat", ax: Axes | None = None
+) -> Axes:
+    """Each seat's win share, against the share that a fair game would give it."""
+    rows = parts.of_variants(parts.checked(result).estimates("win share by seat"), variants)
+    ax, by_variant = parts.axes(ax), rows.groupby("variant", sort=False)
+    step = by_variant.size().max() + 1
+    seats: list[float] = []
+    for place, (_, own) in enumerate(by_variant):
+        x = place * step + np.arange(len(own)) + (step - 1 - len(own)) / 2
+        ax.bar(x, own["estimate"], 0.85, yerr=parts.errors(own), color=(BLUE, 0.55), ecolor=INK, capsize=3)
+        fair = ax.hlines(own["fair"].iloc[0], x[0] - 0.7, x[-1] + 0.7, RED, "--", linewidth=2)
+        seats.extend(x)
+    ax.xaxis.remove_overlapping_locs = False
+    ax.set_xticks(seats, rows["subject"].str.removeprefix("seat "), minor=True, fontsize=FONT)
+    names = [parts.text(name, 64 // len(by_variant)) for name in rows["variant"].unique()]
+    ax.set_xticks(np.arange(len(names)) * step + step / 2 - 1, names)
+    ax.tick_params(axis="x", which="major", length=0, pad=24)
+    ax.set_xlabel("Seat and variant")
+    parts.scale(ax.yaxis, "win share by seat")
+    ax.grid(axis="y")
+    return parts.finish(ax, result, title, "Lines: 95% intervals", [(fair, "fair")])
+
+
+def score_over_time(
+    result: StudyResult,
+    measure: str = "running score",
+    *,
+    variants: Variants = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """A measure turn by turn: "running score", "running lead" or "points by turn"."""
+    rows = parts.of_variants(parts.checked(result).estimates(measure), variants)
+    if "turn" not in rows:
+        raise SettingsError(f'{measure!r} is not measured by turn. "running score" and "points by turn" are.')
+    return _lines(result, rows, "turn", ["variant", "subject"], title, ax)
+
+
+def estimates(
+    result: StudyResult,
+    measure: str,
+    *,
+    over: str | None = None,
+    subject: str | None = None,
+    variants: Variants = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """A measure with its intervals: a row for each variant, or lines `over` a parameter of a grid.
+
+    `subject` picks one seat, player or goal.
+    """
+    rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
+    name = rows["measure"].iloc[0]
+    if over is not None:
+        over = choose(over, result.parameters, "parameter")
+        others = [parameter for parameter in result.parameters if parameter != over]
+        return _lines(result, rows.dropna(subset=over), over, [*others, *_subjects(name)], title, ax)
+    ax, keyed = _rows(ax, rows), []
+    ax.errorbar(rows["estimate"], range(len(rows)), xerr=parts.errors(rows), fmt="o", color=BLUE, capsize=4, ms=8)
+    if rows["fair"].notna().all():
+        places = np.arange(len(rows))
+        keyed.append((ax.vlines(rows["fair"], places - 0.5, places + 0.5, RED, "--", linewidth=2), "fair"))
+    parts.scale(ax.xaxis, name)
+    return parts.finish(ax, result, title or name.capitalize(), "Lines: 95% intervals", keyed)
+
+
+def _subjects(name: str) -> list[str]:
+    """The skill reward is one line, whoever was the strongest."""
+    return [] if name == "skill reward" else ["subject", "turn"]
+
+
+def _rows(ax: Axes | None, rows: pd.DataFrame) -> Axes:
+    ax = parts.axes(ax, parts.height_for(len(rows)))
+    names = parts.names(rows, ["variant", "subject", "turn"])
+    ax.set_yticks(range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 48) for name in names])
+    ax.set_ylim(len(rows) - 0.5, -0.5)
+    ax.grid(axis="x")
+    return ax
+
+
+def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], title: str, ax: Axes | None) -> Axes:
+    ax, keyed, name = parts.axes(ax), [], rows["measure"].iloc[0]
+    numeric = rows[x].dtype.kind in "iuf"
+    values = sorted(rows[x].unique()) if numeric else list(rows[x].unique())
+    places = rows[x].astype(float) if numeric else rows[x].map(values.index)
+    for series, (label, own) in enumerate(rows.groupby(np.array(parts.names(rows, apart)), sort=False)):
+        own = own.loc[places[own.index].sort_values().index]
+        look = parts.look(series) if numeric else parts.look(series, linestyle="")
+        line = ax.errorbar(places[own.index], own["estimate"], parts.errors(own), capsize=4, ms=7, lw=2, **look)
+        keyed.append((line[0], str(label)))
+    if rows["fair"].notna().all() and rows["fair"].nunique() == 1:
+        keyed.append((ax.axhline(rows["fair"].iloc[0], color=GREY, linestyle=(0, (1, 1)), linewidth=2), "fair"))
+    if not numeric:
+        ax.set_xticks(range(len(values)), [parts.text(value, 70 // len(values) + 4) for value in values])
+        ax.set_xlim(-0.5, len(values) - 0.5)
+    elif len(values) <= 12 and (np.diff(values) > np.ptp(values) / 20).all():
+        ax.set_xticks(values, [f"{value:g}" for value in values])
+    elif rows[x].dtype.kind != "f":
+        parts.whole_ticks(ax.xaxis)
+    ax.set_xlabel("Turn" if x == "turn" else parts.text(x))
+    parts.scale(ax.yaxis, name)
+    ax.grid(axis="y")
+    return parts.finish(ax, result, title or name.capitalize(), "Bars: 95% intervals", keyed)
+
+
+def forest(
+    result: StudyResult,
+    measure: str,
+    *,
+    subject: str | None = None,
+    variants: Variants = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """How each variant differs from the baseline in a measure, with its verdict, and the margin if one was set."""
+    rows = parts.checked(result).differences(measure)
+    if rows.empty:
+        raise SettingsError(f"This study has no variant whose {measure} can be compared with the baseline's.")
+    rows = parts.of_subject(parts.of_variants(rows, variants), subject).reset_index(drop=True)
+    ax, keyed, name = _rows(ax, rows), [], rows["measure"].iloc[0]
+    looks = {
+        statistics.DIFFERS: {"fmt": "o", "color": RED},
+        statistics.EQUIVALENT: {"fmt": "s", "color": BLUE},
+        statistics.UNDECIDED: {"fmt": "D", "color": GREY, "markerfacecolor": "white"},
+    }
+    for verdict, own in rows.groupby("verdict"):
+        look: dict[str, Any] = looks[str(verdict)]
+        line = ax.errorbar(own["difference"], own.index, xerr=parts.errors(own, "difference"), capsize=4, ms=8, **look)
+        keyed.append((line[0], str(verdict)))
+    ax.axvline(0, color=INK, linewidth=1)
+    if pd.notna(margin := rows["margin"].iloc[0]):
+        keyed.append((ax.axvspan(-margin, margin, color=PALE, zorder=0), "margin"))
+    parts.scale(ax.xaxis, name)
+    variant = rows["variant"].iloc[0] if rows["variant"].nunique() == 1 else "variant"
+    ax.set_xlabel(parts.text(f"{parts.quantity(name)}: {variant} minus {result.variants()['variant'].iloc[0]}", 56))
+    marks = "Lines: paired 95% intervals, corrected"
+    return parts.finish(ax, result, title or f"Differences in {name}", marks, keyed)
+
+
+def heat_map(
+    result: StudyResult,
+    measure: str,
+    *,
+    x: str | None = None,
+    y: str | None = None,
+    subject: str | None = None,
+    variants: Variants = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """A measure over a grid, each cell with its interval. Parameters other than `x` and `y` add rows."""
+    rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
+    if not result.parameters:
+        raise SettingsError("A heat map needs a grid of parameters, from Study.grid.")
+    y = y and choose(y, result.parameters, "parameter")
+    rest = [parameter for parameter in result.parameters if parameter != y]
+    x = choose(rest[-1] if x is None and rest else x, rest, "parameter for x")
+    rows, name = rows.dropna(subset=x), rows["measure"].iloc[0]
+    down = [*([y] if y else []), *(other for other in rest if other != x), *_subjects(name)]
+    row_of, row_names = pd.Series(parts.names(rows, down)).factorize()
+    column_of, column_names = rows[x].factorize()
+    values = np.full((len(row_names), len(column_names)), np.nan)
+    values[row_of, column_of] = rows["estimate"]
+
+    ax = parts.axes(ax, max(3.2, 1.7 + 0.62 * len(row_names)))
+    ax.imshow(values, cmap="Blues", aspect="auto")
+    dark = np.nanmin(values) + 0.65 * (np.nanmax(values) - np.nanmin(values))
+    for row, column, cell in zip(row_of, column_of, rows.to_dict("records"), strict=True):
+        middle, ends = result_text.with_interval(name, cell["estimate"], cell["low"], cell["high"])
+        ink = "white" if cell["estimate"] > dark else "black"
+        size = FONT if len(column_names) <= 4 else FONT * 4.5 / len(column_names)
+        ax.text(column, row, middle, ha="center", va="bottom", color=ink, fontsize=size + 1, fontweight="bold")
+        ax.annotate(
+            ends, (column, row), (0, -2), textcoords="offset points", ha="center", va="top", color=ink, size=size - 2
+        )
+    ax.set_xticks(range(len(column_names)), [parts.text(value, 16) for value in column_names])
+    ax.set_yticks(range(len(row_names)), [parts.text(value, 24) for value in row_names])
+    ax.set_xlabel(parts.text(x))
+    return parts.finish(ax, result, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
+
+
+def overview(result: StudyResult) -> list[tuple[Figure, str]]:
+    """The charts that suit this result, each with a sentence on what it shows."""
+    figures = []
+    for chart, rows, sentence in _suitable(parts.checked(result)):
+        figure = new_figure(parts.SIZE[0], parts.height_for(rows))
+        chart(result, ax=figure.subplots())
+        figures.append((figure, sentence))
+    return figures
+
+
+def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, str]]:
+    """Each chart, with its height in rows."""
+    variants = len(result.variants())
+    if variants <= _MOST_SERIES:
+        yield seat_bars, 8, "Each seat's share of the wins. In a fair game every bar reaches the dashed line."
+        if result.distribution()["score"].nunique() > 2:
+            yield histogram if variants <= 2 else ecdf, 8, "The final scores of all seats."
+    for name in ("seat gap", "win share by player"):
+        if name in result.measures and (rows := len(result.estimates(name))) > 1:
+            chart = partial(estimates, measure=name)
+            if len(result.parameters) > 1 and name == "seat gap":
+                chart, rows = (
+                    partial(heat_map, measure=name),
+                    2 * rows // result.variants()[result.parameters[-1]].nunique() + 2,
+                )
+            yield chart, rows, measures.measure(name).note or "Each player's share of the wins, for each seat held."
+    differences = result.differences()
+    for name in dict.fromkeys(("score", "win share by seat", *result.settings["margins"])):
+        if 0 < len(own := differences[differences["measure"] == name]) <= 40:
+            verdicts = "; ".join(f"{verdict}: {count}" for verdict, count in own["verdict"].value_counts().items())
+            yield partial(forest, measure=name), len(own), f"Differences from the baseline in {name} ({verdicts})."
+    if "running lead" in result.measures:
+        baseline = result.estimates("running lead")["variant"].iloc[0]
+        sentence = f"How far each seat is ahead of the table's mean after each lap, in {baseline}."
+        yield partial(score_over_time, measure="running lead", variants=baseline), 8, sentence
