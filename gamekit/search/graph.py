@@ -12,7 +12,7 @@ class Graph(DrawnProblem):
     """A problem from a list of edges: `Graph([("S", "A", 2), ("A", "G", 3)], start="S", goal="G")`.
 
     An edge without a cost costs 1, and an action is the state that it leads to. `states` names any that have no
-    edge. `positions` gives each state its `(x, y)` in pictures; without it they stand in columns from the start.
+    edge. `positions` gives each state its `(x, y)` in pictures; without it they are spread out evenly.
     """
 
     def __init__(

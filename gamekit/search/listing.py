@@ -16,6 +16,8 @@ class Listing:
     """The lines of a function, without its decorator and docstring, by their numbers in its file."""
 
     lines: dict[int, str]
+    body: int
+    """The number of the first line after the signature."""
     _work: dict[int, range]
 
     def work(self, line: int) -> range:
@@ -38,7 +40,7 @@ def listing(function: Callable[..., Any]) -> Listing:
         for before, statement in pairwise(block)
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Yield)
     }
-    return Listing(lines, work)
+    return Listing(lines, docstring.lineno, work)
 
 
 def source(algorithm: Callable[..., Any]) -> str:

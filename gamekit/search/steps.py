@@ -87,13 +87,16 @@ class Step:
         return self._sentence.format_map(words)
 
     def _news(self) -> str:
-        names = [self.search.name(node) for node in sorted(self.added, key=lambda node: node.rank)[:4]]
-        if not names:
+        if not self.added:
             return "it leads nowhere new"
-        listed = ", ".join(names) if len(self.added) <= 4 and len("".join(names)) <= 40 else ""
-        many = len(self.added) > 1
-        news = f"{listed or f'{len(self.added):,} node' + 's' * many} join{'' if many else 's'} the frontier"
-        return f"{news}, replacing {len(self.dropped):,} that waited there" if self.dropped else news
+        news = f"{self._listed(self.added)} join{'s' * (len(self.added) == 1)} the frontier"
+        return f"{news}, in place of the older path to {self._listed(self.dropped)}" if self.dropped else news
+
+    def _listed(self, nodes: tuple[Node, ...]) -> str:
+        names = [self.search.name(node) for node in sorted(nodes[:5], key=lambda node: node.rank)]
+        if len(names) > 4 or len("".join(names)) > 36:
+            return f"{len(nodes):,} state{'s' * (len(nodes) > 1)}"
+        return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
     def __repr__(self) -> str:
         return f"<Step: {self.why}>"

@@ -14,7 +14,7 @@ from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
 from gamekit.tricky_ways.layout import Piece
-from gamekit.tricky_ways.routes import Fits, Route, _can_fill, _ways_onward
+from gamekit.tricky_ways.routes import Fits, Route, can_fill, ways_onward
 from gamekit.tricky_ways.rules import Rules
 from gamekit.tricky_ways.turn import Modification
 
@@ -106,15 +106,15 @@ class BuildWay(DrawnProblem):
         at_hand = {cell: pieces.intersection(stage.board.layout) for cell, pieces in self.route.fits.items()}
         for turned in count():
             wild = {Piece(str(number), POSES[0]) for number in range(turned)}  # a cube that is turned may fit anywhere
-            if _can_fill({cell: pieces | wild for cell, pieces in at_hand.items()}):
+            if can_fill({cell: pieces | wild for cell, pieces in at_hand.items()}):
                 break
         penalties = self.rules.penalties
         return turned * (min(penalties.rotate, penalties.jump) if penalties else 1)
 
     def label(self, stage: Stage) -> str:
-        """What differs from the first board, such as `b2:G0 b1:_` after G has slid north."""
+        """What differs from the first board, such as `G0 on b2`."""
         cells = zip(CELLS, self.start.board.layout, stage.board.layout, strict=True)
-        changes = " ".join(f"{cell}:{now or '_'}" for cell, first, now in cells if now != first)
+        changes = ", ".join(f"{now} on {cell}" for cell, first, now in cells if now and now != first)
         return changes or ("start" if stage == self.start else "start again")
 
     def __repr__(self) -> str:
@@ -137,7 +137,7 @@ class LongestWay(DrawnProblem):
     def __init__(self, rules: Rules | None = None, *, tower: str | None = None) -> None:
         self.rules = _rules(rules) or Rules()
         self.tower = None if tower is None else cell_named(tower)
-        self._onward = _ways_onward(self.rules.version, self.rules.cubes)
+        self._onward = ways_onward(self.rules.version, self.rules.cubes)
         self._pieces = {function: pieces for ways in self._onward.values() for (function, _), pieces in ways.items()}
 
     def is_goal(self, way: Way) -> bool:
@@ -145,7 +145,7 @@ class LongestWay(DrawnProblem):
 
     def successors(self, way: Way) -> Iterator[Edge]:
         for function in self._next_functions(way):
-            if _can_fill(self._fits(longer := (*way, function))):
+            if can_fill(self._fits(longer := (*way, function))):
                 yield f"{function.kind} {function.cell} {function.exit}", longer, function.points
 
     def _next_functions(self, way: Way) -> list[Function]:

@@ -99,7 +99,7 @@ class Finish(_Crossing):
 class GameTree(DrawnProblem):
     """A game in which both sides consider only `moves`, so that its tree is small enough to read.
 
-    The searches take a `Game` too, with all its 150 moves. Here the game is drawn when none of `moves` is legal.
+    The searches take a `Game` too, with all its 150 moves. If none of `moves` is legal, one other stands in.
     """
 
     game: Game
@@ -110,15 +110,15 @@ class GameTree(DrawnProblem):
 
     def legal_moves(self) -> list[Move]:
         """In the order given, on which the savings of alpha-beta depend."""
-        legal = set(self.game.legal_moves())
-        return [move for move in self.moves if move in legal]
+        legal = self.game.legal_moves()
+        return [move for move in self.moves if move in legal] or list(legal[:1])
 
     def play(self, move: str) -> GameTree:
         return GameTree(self.game.play(move), self.moves)
 
     @property
     def is_over(self) -> bool:
-        return not self.legal_moves()
+        return self.game.is_over
 
     @property
     def to_move(self) -> int:

@@ -41,7 +41,7 @@ def test_the_sentences_say_why():
     edges = [("S", "{A}", 1), ("S", "B", 2), ("{A}", "G", 3), ("B", "G", 1)]
     steps = search.a_star(search.Graph(edges, start="S", goal="G"), {"S": 3, "{A}": 2, "B": 1, "G": 0})
     assert [frame.why for frame in search.Recording(steps)][2:] == [
-        "Expand S: B, {A} join the frontier.",
+        "Expand S: B and {A} join the frontier.",
         "B is next: its f = g + h = 2 + 1 = 3 is the lowest. It ties with {A}, but has the lower h.",
         "Expand B: G joins the frontier.",
         "G is next: its f = g + h = 3 + 0 = 3 is the lowest. It ties with {A}, but has the lower h.",
