@@ -1,3 +1,4 @@
+from . import problems
 from .board import Board, Roll
 from .counting import census
 from .cube_set import CubeSet
@@ -31,4 +32,5 @@ __all__ = [
     "candidate_turns",
     "census",
     "longest_ways",
+    "problems",
 ]

@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import islice
 
 from gamekit.core.errors import LimitError, SettingsError
 from gamekit.core.settings import whole
@@ -16,7 +17,8 @@ from gamekit.tricky_ways.cubes import POSES, Level
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, OPPOSITE, SIDES
 from gamekit.tricky_ways.layout import Piece
 
-MAX_ROUTES = 100_000
+MAX_ROUTES = 60_000
+"""What the kernels have room for. Even an endless supply of every possible cube would allow only 59,000."""
 
 Fits = Mapping[str, frozenset[Piece]]
 
@@ -64,7 +66,7 @@ class Route:
         for cell in CELLS:
             # Take the first piece that leaves cubes enough for the other cells.
             choices = (
-                piece for piece in sorted(wanted.get(cell, ())) if _can_fill({**wanted, cell: frozenset([piece])})
+                piece for piece in sorted(wanted.get(cell, ())) if can_fill({**wanted, cell: frozenset([piece])})
             )
             layout.append(piece := next(choices, None))
             if piece:
@@ -89,7 +91,7 @@ def longest_ways(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Roll, 
 
 @lru_cache(maxsize=8)
 def _all_routes(version: int, cubes: CubeSet) -> tuple[Route, ...]:
-    onward = _ways_onward(version, cubes)
+    onward = ways_onward(version, cubes)
 
     def continuing(way: tuple[Function, ...], level: Level, points: int, fits: Fits) -> Iterator[Route]:
         place = BEYOND[way[-1].cell, way[-1].exit]
@@ -99,30 +101,26 @@ def _all_routes(version: int, cubes: CubeSet) -> tuple[Route, ...]:
             for (function, next_level), pieces in onward[place, OPPOSITE[way[-1].exit], level].items():
                 # A cell that is passed twice needs a piece that serves both passes.
                 needs = {**fits, place: pieces & fits[place] if place in fits else pieces}
-                if needs[place] and _can_fill(needs):
+                if needs[place] and can_fill(needs):
                     yield from continuing((*way, function), next_level, points + function.points, needs)
 
-    routes: list[Route] = []
-    for sides_done, side in enumerate(SIDES, start=1):
-        for cell in CELLS:
-            tower = Function("tower", cell, None, side)
-            for route in continuing((tower,), "top", tower.points, {}):
-                routes.append(route)
-                # A board can be turned as a whole, so each side has a quarter of the routes: the first one tells.
-                if len(routes) * len(SIDES) > MAX_ROUTES * sides_done:
-                    raise LimitError(
-                        f"In Version {version} these cubes allow more than the limit of {MAX_ROUTES:,} routes, too "
-                        "many for hints and computer players. Give the cubes fewer grooves, tunnels or funnels."
-                    )
+    towers = [Function("tower", cell, None, side) for side in SIDES for cell in CELLS]
+    every = (route for tower in towers for route in continuing((tower,), "top", tower.points, {}))
+    routes = list(islice(every, MAX_ROUTES + 1))
+    if len(routes) > MAX_ROUTES:
+        raise LimitError(
+            f"In Version {version} these cubes allow more than the limit of {MAX_ROUTES:,} routes. "
+            "Give them fewer grooves, tunnels or funnels."
+        )
     return tuple(sorted(routes, key=lambda route: -route.points))
 
 
-_Onward = dict[tuple[str, str, Level], dict[tuple[Function, Level], frozenset[Piece]]]
+Onward = dict[tuple[str, str, Level], dict[tuple[Function, Level], frozenset[Piece]]]
 
 
-def _ways_onward(version: int, cubes: CubeSet) -> _Onward:
+def ways_onward(version: int, cubes: CubeSet) -> Onward:
     """For a marble that enters a cell by a side at a level: how it could go on, and which pieces would do that."""
-    onward: _Onward = defaultdict(lambda: defaultdict(frozenset))
+    onward: Onward = defaultdict(lambda: defaultdict(frozenset))
     arrivals: list[tuple[str, Level]] = [(side, level) for side in SIDES for level in ("top", "tunnel")]
     for cube in cubes.cubes:
         for pose in POSES[: 4 * version]:
@@ -134,7 +132,7 @@ def _ways_onward(version: int, cubes: CubeSet) -> _Onward:
     return onward
 
 
-def _can_fill(fits: Fits) -> bool:
+def can_fill(fits: Fits) -> bool:
     """Whether each of these cells can have a cube of its own."""
     return _all_differ(tuple(sorted(map(_letters, fits.values()))))
 

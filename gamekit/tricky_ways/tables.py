@@ -1,5 +1,6 @@
 """The plain model's rules, cubes and routes, written into the tables that the kernels read."""
 
+import mmap
 from functools import lru_cache
 from typing import Any
 
@@ -12,7 +13,7 @@ from gamekit.tricky_ways.cubes import POINTS, POSES, Level
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, OPPOSITE, SIDES
 from gamekit.tricky_ways.kernels.formats import CUBES, DEAD_END, EMPTY, JUMP, ROTATE, ROUTE, SLIDE, TABLES, Record
 from gamekit.tricky_ways.layout import Piece
-from gamekit.tricky_ways.plans import CELL_OF_PLACE, NEXT_TO, all_plans, placings
+from gamekit.tricky_ways.plans import CELL_OF_PLACE, NEXT_TO, plan_tables
 from gamekit.tricky_ways.routes import all_routes
 from gamekit.tricky_ways.rules import HANDS, Penalties, Rules
 from gamekit.tricky_ways.turn import MAX_SECONDS
@@ -26,14 +27,16 @@ _MARBLES = [(level, heading) for level in _LEVELS for heading in SIDES]
 
 @lru_cache(maxsize=16)
 def tables_for(rules: Rules) -> Record:
+    """A record of the type `TABLES`."""
     costs = rules.penalties or Penalties(0, 0, 0)
     parts = (
         _rules(rules, costs),
         _cubes(rules.version, rules.cubes),
         _routes(rules.version, rules.cubes),
-        _plans(costs),
+        plan_tables(costs),
     )
-    tables = np.zeros(1, TABLES)
+    # np.zeros would ask for huge pages, and so take up the memory that is never written as well.
+    tables = np.frombuffer(mmap.mmap(-1, TABLES.itemsize), TABLES)
     for part in parts:
         for name, value in part.items():
             corner = tuple(slice(length) for length in (1, *np.shape(value)))
@@ -119,20 +122,3 @@ def _as_words(members: NDArray[np.bool_]) -> NDArray[np.int64]:
     """Sets of routes, given along the last axis, as words of 64 bits."""
     padded = np.pad(members, [(0, 0), (0, 0), (0, -members.shape[2] % 64)])
     return np.ascontiguousarray(np.packbits(padded, axis=2, bitorder="little")).view("<i8")
-
-
-@lru_cache(maxsize=8)
-def _plans(costs: Penalties) -> Fields:
-    three, four = all_plans(3, costs), all_plans(4, costs)
-    plans = np.concatenate([three, four])
-    joker = np.arange(len(plans)) >= len(three)
-    shape = (2, len(CELLS), len(CELLS))
-    sizes = np.bincount(np.ravel_multi_index((joker, plans["empty"], plans["tower"]), shape)).reshape(shape)
-    stops = sizes.cumsum().reshape(shape)
-    placed, kept = placings(plans)
-    return {
-        "group": np.stack([stops - sizes, stops], axis=-1),
-        "placed": placed,
-        "kept": kept,
-        **{name: plans[name].copy() for name in ("rotations", "penalty", "moves")},
-    }

@@ -37,7 +37,7 @@ FOR_GAIN, FIRST, LAST, NEVER = range(len(JOKERS))
 KEYS = 2**53
 """A player draws one number a turn, its key, from 1 to this."""
 
-ROUTES, PLANS = 100_000, 150_000
+ROUTES, PLANS = 60_000, 90_000
 WORDS = ROUTES // 64 + 1
 
 ROUTE = np.dtype(
