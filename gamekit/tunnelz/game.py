@@ -97,6 +97,10 @@ class Game(Saved, Drawn):
         vars(game).update(rules=self.rules, history=(*self.history, move), _cube=cube, winning_colour=winner)
         return game
 
+    def at(self, ply: int) -> Self:
+        """This game as it stood after `ply` moves. -1 takes back the last one."""
+        return type(self)(self.rules, moves=self.history[:ply])
+
     @property
     def _may_swap(self) -> bool:
         return self.rules.swap and len(self.history) == 1

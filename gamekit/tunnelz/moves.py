@@ -76,6 +76,8 @@ class Move(str):
 SWAP = Move("swap")
 PUSHES = tuple(Move(f"{axis}{sign}{a}{b}") for axis, a, b, sign in product(AXES, INSIDE, INSIDE, "+-"))
 """One for each of the 150 mouths. The two mouths of a tunnel stand together."""
+BY_MOUTH = {move.place(0): move for move in PUSHES}
+"""The push that starts from a cell just outside the cube."""
 
 _BY_TEXT: dict[str, Move] = {move: move for move in (*PUSHES, SWAP)}
 

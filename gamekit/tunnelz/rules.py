@@ -2,18 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
+from functools import lru_cache
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamekit.core import files
 from gamekit.core.errors import SettingsError
-from gamekit.core.settings import changed_settings, settle, switch, whole
+from gamekit.core.settings import changed_settings, named_player, settle, switch, whole
 from gamekit.tunnelz.moves import PUSHES, SWAP, as_moves
+from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
 
 if TYPE_CHECKING:
     import numpy as np
 
+    from gamekit.core.protocols import Player
+    from gamekit.tunnelz.engine import Engine
     from gamekit.tunnelz.game import Game
 
 MAX_BLOCKS = 24
@@ -62,3 +66,22 @@ class Rules:
         from gamekit.tunnelz.game import Game
 
         return Game(self)
+
+    @staticmethod
+    def players() -> dict[str, Callable[..., Player]]:
+        """The built-in players, by name."""
+        return {Random.name: Random, Blocker.name: Blocker, AlphaBeta.name: AlphaBeta, Mcts.name: Mcts}
+
+    def player(self, name: str, **settings: Any) -> Player:
+        return named_player(self.players(), name, settings)
+
+    def engine(self) -> Engine:
+        """The compiled form of these rules, which `simulate` uses."""
+        return _engine(self)
+
+
+@lru_cache(maxsize=256)
+def _engine(rules: Rules) -> Engine:
+    from gamekit.tunnelz.engine import Engine
+
+    return Engine(rules)

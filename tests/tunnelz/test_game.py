@@ -33,9 +33,12 @@ def test_recorded_games(vector):
             game.play(move)
 
 
-def test_perft_to_two_plies():
-    first = Game().legal_moves()
-    assert [len(first), sum(len(Game().play(move).legal_moves()) for move in first)] == VECTORS["perft"][:2]
+def test_perft_to_three_plies():
+    games, counts = [Game()], []
+    for _ in range(2):
+        games = [game.play(move) for game in games for move in game.legal_moves()]
+        counts.append(len(games))
+    assert [*counts, sum(len(game.legal_moves()) for game in games)] == VECTORS["perft"][:3]
 
 
 def test_the_partial_undo():

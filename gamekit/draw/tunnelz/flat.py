@@ -6,7 +6,7 @@ from math import ceil, pi
 
 from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PatchCollection
-from matplotlib.patches import FancyBboxPatch, Rectangle, RegularPolygon
+from matplotlib.patches import FancyBboxPatch, Patch, Rectangle, RegularPolygon
 
 from gamekit.core.settings import whole
 from gamekit.draw.style import BLUE, GREY, INK, ORANGE, plain
@@ -47,7 +47,7 @@ def layers(
         x, y = at((0, 0, z))
         _grid(ax, (x, y), unit, (SIDE_PAINT[0], SIDE_PAINT[1]), "xy" if z == 1 else "")
         ax.text(x + 3, y + 6.9, f"z = {z}", size=0.82 * unit, color=INK, ha="center", va="center")
-    shapes = [_tile(at(cell), at(cell), 0.5, paint, paint, 0) for cell, paint in (marks or {}).items()]
+    shapes: list[Patch] = [_tile(at(cell), at(cell), 0.5, paint, paint, 0) for cell, paint in (marks or {}).items()]
     for block in game.blocks:
         paint = PAINT[block.colour]
         half = 0.32 if (marks or {}).keys() & set(block.cells) else 0.42  # slimmer, so that the mark shows round it

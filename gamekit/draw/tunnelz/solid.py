@@ -42,7 +42,8 @@ def cube(
     if marks:
         cells = sorted(marks, key=lambda cell: np.dot(cell, TOWARDS_EYE))
         paints = tuple(marks[cell] for cell in cells)
-        ax.scatter(*_seen(cells).T, s=(0.45 * unit) ** 2, c=paints, edgecolors=INK, linewidths=0.5, zorder=5)
+        xs, ys = _seen(cells).T
+        ax.scatter(xs, ys, s=(0.45 * unit) ** 2, c=paints, edgecolors=INK, linewidths=0.5, zorder=5)
     if path:
         ax.plot(*_seen(path).T, "o-", color=ORANGE, lw=0.14 * unit, ms=0.33 * unit, mec=INK, mew=0.5, zorder=6)
     return ax
@@ -50,13 +51,13 @@ def cube(
 
 def _seen(points: ArrayLike) -> NDArray[np.float64]:
     """Where points in space fall on the page."""
-    return np.asarray(points, dtype=float) @ np.array([RIGHT, UP]).T
+    return np.asarray(np.inner(points, [RIGHT, UP]))
 
 
 def _square(centre: ArrayLike, axis: int, half: float) -> NDArray[np.float64]:
     """The corners of a square that lies across an axis."""
     a, b = np.delete(np.eye(3), axis, axis=0) * half
-    return np.asarray(centre, dtype=float) + np.array([-a - b, a - b, a + b, b - a])
+    return np.array([-a - b, a - b, a + b, b - a], dtype=np.float64) + np.asarray(centre, dtype=np.float64)
 
 
 def _side(axis: int, near: bool) -> NDArray[np.float64]:
@@ -98,6 +99,7 @@ def _near_frame(ax: Axes, unit: float) -> None:
     beside = ((0, LOW - 0.3, LOW - 0.3), (HIGH + 0.3, 0, LOW - 0.3), (LOW - 0.25, LOW - 0.25, 0))
     for axis, edge in enumerate(beside):
         for n in INSIDE:
-            ax.text(*_seen(edge + np.eye(3)[axis] * n), str(n), font)
-        outwards = np.array([(-0.15, -0.55), (0.45, -0.4), (-0.45, 0)][axis])
-        ax.text(*(_seen(edge + np.eye(3)[axis] * 3) + outwards), AXES[axis], font, color=INK, style="italic")
+            x, y = _seen(edge + np.eye(3)[axis] * n)
+            ax.text(x, y, str(n), font)
+        x, y = _seen(edge + np.eye(3)[axis] * 3) + ((-0.15, -0.55), (0.45, -0.4), (-0.45, 0))[axis]
+        ax.text(x, y, AXES[axis], font, color=INK, style="italic")

@@ -1,0 +1,67 @@
+"""The built-in players. They are models of play, not of people.
+
+Their budgets count work rather than seconds, so results repeat, and they break ties by a draw, so games differ.
+Under the swap rule, all but `Random` open as evenly as they can, and swap when White seems ahead to them.
+"""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import TYPE_CHECKING, ClassVar
+
+from gamekit.core.errors import IllegalMoveError
+from gamekit.core.settings import settle, whole
+
+if TYPE_CHECKING:
+    import numpy as np
+
+    from gamekit.tunnelz.game import Game
+    from gamekit.tunnelz.moves import Move
+
+MAX_DEPTH = 5
+MAX_PLAYOUTS = 1_000_000
+
+
+class _Compiled:
+    """A player whose thinking is in `thinking`."""
+
+    def __call__(self, game: Game, rng: np.random.Generator) -> Move:
+        if game.is_over:
+            raise IllegalMoveError(f"There is no move to choose: the game is over. {game.status}")
+        return game.rules.engine().choose(self, game, rng)
+
+
+@dataclass(frozen=True)
+class Random(_Compiled):
+    """Draws uniformly from the legal moves."""
+
+    name: ClassVar[str] = "random"
+
+
+@dataclass(frozen=True)
+class Blocker(_Compiled):
+    """Takes a win. Otherwise it draws among the moves after which the opponent cannot win at once, if there are any."""
+
+    name: ClassVar[str] = "blocker"
+
+
+@dataclass(frozen=True, kw_only=True)
+class AlphaBeta(_Compiled):
+    """Searches `depth` plies, and sees a win on the ply after. There it compares each colour's `cells_to_go`."""
+
+    name: ClassVar[str] = "alphabeta"
+    depth: int = 2
+
+    def __post_init__(self) -> None:
+        settle(self, depth=whole(self.depth, "depth", 1, MAX_DEPTH))
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mcts(_Compiled):
+    """Monte Carlo tree search, with `playouts` games for each move. Those are random, but never miss a win."""
+
+    name: ClassVar[str] = "mcts"
+    playouts: int = 500
+
+    def __post_init__(self) -> None:
+        settle(self, playouts=whole(self.playouts, "playouts", 1, MAX_PLAYOUTS))

@@ -1,0 +1,44 @@
+import numpy as np
+import pytest
+
+from gamekit import draw
+from gamekit.draw.pictures import png
+from gamekit.tunnelz import Game
+
+GAME = Game(moves="x+33 x+33 x-33 z+11")
+
+
+def brightness(ax, point):
+    ax.figure.canvas.draw()
+    x, y = ax.transData.transform(point)
+    return np.asarray(ax.figure.canvas.buffer_rgba())[-int(y), int(x), :3].mean()
+
+
+def test_a_game_draws_itself_and_states_its_facts():
+    bundle = GAME._repr_mimebundle_()
+    assert bundle["image/png"] == png(draw.picture(GAME)) != png(draw.picture(Game()))
+    assert bundle["text/plain"].splitlines()[1:] == ["White: 233 333 433 533", "Black: 111 112 133"]
+
+
+def test_the_layers_show_half_a_block_outside():
+    ax, third = draw.tunnelz.layers(GAME), 2 * draw.tunnelz.flat.ACROSS
+    outside, white, empty = (brightness(ax, (third + x, y)) for x, y in ((0, 3), (4, 3), (4, 4)))
+    assert outside < 60 < empty < white
+
+
+def test_labels_stay_text():
+    ax = draw.tunnelz.layers(GAME, labels={(1, 1, 1): r"$\bad$"}, columns=3)
+    assert png(ax.figure)
+    assert r"\$\bad\$" in [text.get_text() for text in ax.texts]
+
+
+@pytest.mark.parametrize("picture", [draw.tunnelz.cube, draw.tunnelz.layers])
+@pytest.mark.parametrize("extra", [{"marks": {(2, 2, 2): "red"}}, {"path": GAME.cheapest_path("white")}])
+def test_marks_and_paths_show(picture, extra):
+    assert png(picture(GAME, **extra).figure) != png(picture(GAME).figure)
+
+
+def test_each_move_is_starred_on_its_own_side():
+    ax = draw.tunnelz.sides("x+24 z-15")
+    stars = [tuple(point) for line in ax.lines for point in line.get_xydata()]
+    assert stars == [(2, 4), (5 * draw.tunnelz.flat.ACROSS + 1, 5)]
