@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-import time
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
+from time import monotonic
 from typing import Any, Self
 
 from gamekit.core import console
@@ -18,7 +18,7 @@ from gamekit.core.settings import choose, number, switch, whole
 from gamekit.study import running, statistics
 from gamekit.study.matches import Match
 from gamekit.study.measures import HEADLINE, measure, proper_name
-from gamekit.study.observing import Observed, observe
+from gamekit.study.observing import Observed, observe, sides_of
 from gamekit.study.result import StudyResult
 from gamekit.study.simulation import MAX_GAMES
 from gamekit.study.store import versions
@@ -148,10 +148,10 @@ class Study:
                     run.add(observed)
                     if span.start == 0:
                         self._check_measures(run.measures())
-                    if 2 <= span.stop < stop and (began := time.monotonic()) >= due:
+                    if 2 <= span.stop < stop and (began := monotonic()) >= due:
                         so_far = run.result(exploratory=True)
                         # A large grid's tables take a while, and must not hold up the games.
-                        due = began + max(_SECONDS_BETWEEN_RESULTS, 20 * (time.monotonic() - began))
+                        due = began + max(_SECONDS_BETWEEN_RESULTS, 20 * (monotonic() - began))
                         yield so_far
             if stop == most or not run.result().imprecise:
                 yield run.result()
@@ -210,6 +210,7 @@ class _Run:
                 name: {
                     **tally.seatings[0].settings(),
                     "seatings": [list(match.labels) for match in tally.seatings],
+                    "sides": [list(side) for side in sides_of(tally.seatings[0].rules)],
                     "parameters": {str(k): plain_value(v) for k, v in study.variants[name].parameters.items()},
                 }
                 for name, tally in self.tallies.items()

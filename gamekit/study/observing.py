@@ -13,6 +13,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import NDArray
 
+from gamekit.core.protocols import Rules
 from gamekit.study.distinct import fingerprints
 from gamekit.study.measures import Key
 from gamekit.study.simulation import Simulation
@@ -53,9 +54,14 @@ class Observed:
     outliers: list[Outlier]
 
 
+def sides_of(rules: Rules) -> Sequence[Sequence[int]]:
+    """The seats that win or lose together."""
+    return getattr(rules, "sides", None) or [(seat,) for seat in range(1, rules.seats + 1)]
+
+
 def observe(chunk: Simulation) -> Observed:
     batch, rules = chunk.batch, chunk.match.rules
-    sides = [[seat - 1 for seat in side] for side in getattr(rules, "sides", None) or zip(range(1, rules.seats + 1))]
+    sides = [[seat - 1 for seat in side] for side in sides_of(rules)]
     scores = np.ascontiguousarray(batch.scores.T, dtype=np.float64)
     won = np.array([batch.winners.T[side[0]] for side in sides])
     values = {Key("score"): scores.mean(axis=0), Key("game length"): batch.lengths}

@@ -55,6 +55,6 @@ def read(text: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
         raise FileFormatError("This is not a study result. Such a file is written by StudyResult.save.")
     files.check_format(content, FORMAT, "study result")
     for name, columns in COLUMNS.items():
-        if content[name][0] != list(columns):
+        if content[name][0] != list(columns) or any(len(row) != len(columns) for row in content[name]):
             raise FileFormatError(f"The table {name!r} must have the columns {', '.join(columns)}.")
     return content["settings"], {name: frame(name, content[name][1:]) for name in COLUMNS}

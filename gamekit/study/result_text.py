@@ -10,6 +10,7 @@ import pandas as pd
 
 from gamekit.study import statistics
 from gamekit.study.measures import HEADLINE, measure
+from gamekit.study.tally import EXACTLY_COUNTED
 
 if TYPE_CHECKING:
     from gamekit.study.result import StudyResult
@@ -34,10 +35,11 @@ def describe(result: StudyResult) -> str:
     text.append(key)
     for place, variant in enumerate(variants.to_dict("records")):
         role = " (baseline)" if place == 0 and len(variants) > 1 else ""
+        about = "about " if variant["distinct_games"] > EXACTLY_COUNTED else ""
         text += [
             "",
             f"{variant['variant']}{role}: {variant['players']}",
-            f"  {variant['games']:,} games, {variant['distinct_games']:,} distinct, "
+            f"  {variant['games']:,} games, {about}{variant['distinct_games']:,} distinct, "
             f"with {_count(variant['distinct_scores'], 'distinct final score')}",
             *(line for line, name in zip(lines, rows["variant"], strict=True) if name == variant["variant"]),
         ]
@@ -132,8 +134,8 @@ def warnings(result: StudyResult) -> Iterator[str]:
     has_points = result.distribution().groupby("variant").size().reindex(variants.index) > variants["seats"].clip(
         lower=3
     )
-    few_games = variants["distinct_games"] < variants["games"] / 2
-    few_scores = variants["distinct_scores"] < (variants["games"] / 20).clip(upper=3.0 ** variants["seats"])
+    few_games = variants["distinct_games"] < result.seeds / 2
+    few_scores = variants["distinct_scores"] < (3.0 ** variants["seats"]).clip(upper=result.seeds / 20)
     if (repetitive := variants[few_games | (few_scores & has_points)]).size:
         cases = [
             f"{row['variant']!r} has {_count(row['distinct_games'], 'distinct game')} and "
@@ -144,9 +146,11 @@ def warnings(result: StudyResult) -> Iterator[str]:
             f"Few games were distinct: {_some(cases)}. Such figures describe one start and one habit, not the game. "
             "Try random starts and imperfect players."
         )
-    mixed = [name for name, variant in settings["variants"].items() if len(set(variant["seatings"][0])) > 1]
-    if mixed and not settings["rotate"]:
+    tables = [(variant["seatings"][0], variant["sides"]) for variant in settings["variants"].values()]
+    if not settings["rotate"] and any(len(set(players)) > 1 for players, _ in tables):
         yield "The players kept their seats, so a seat's advantage and a player's skill cannot be told apart."
+    if any(len({players[seat - 1] for seat in side}) > 1 for players, sides in tables for side in sides):
+        yield "Different players were partners and shared their wins, so win shares understate a gap in skill."
 
 
 def _some(cases: Sequence[str], most: int = 3) -> str:

@@ -1,0 +1,118 @@
+from functools import partial
+
+import matplotlib.pyplot as plt
+import numpy as np
+import pytest
+from matplotlib.text import Text
+
+from gamekit import SettingsError, Study, simulate
+from gamekit.draw import charts
+from gamekit.draw.style import new_figure
+from gamekit.study import StudyResult, Variant
+from tests.study import planted, race
+
+ODD = r"_$\frac{ or $5"
+TITLE = f"A long title, with {ODD} in it, that states the finding of this chart and so needs more than one line"
+
+
+@pytest.fixture(scope="module")
+def result(tmp_path_factory):
+    """A grid with a baseline from outside it, read back from a file."""
+    grid = Study.grid(race.Rules, {"line": [5, 7], "slip": [0.0, 0.25]}).variants
+    players = {ODD: "stepper", "slow": race.Stepper(2)}
+    study = Study({ODD: race.Rules(), **grid}, players=players, games=30, margins={"score": 1})
+    study.run().save(path := tmp_path_factory.mktemp("charts") / "result.json")
+    return StudyResult.load(path)
+
+
+def drawn(chart, result, *arguments, **settings):
+    ax = new_figure(9, 4.6).subplots()
+    assert chart(result, *arguments, ax=ax, **settings) is ax
+    return ax
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        charts.histogram,
+        charts.ecdf,
+        charts.seat_bars,
+        partial(charts.score_over_time, variants=ODD),
+        partial(charts.forest, measure="score"),
+        partial(charts.estimates, measure="win share by player"),
+        partial(charts.estimates, measure="win share by player", over="slip"),
+        partial(charts.heat_map, measure="seat gap"),
+    ],
+)
+def test_a_chart_keeps_users_text_as_text_and_inside_the_figure(result, chart):
+    ax = drawn(chart, result, title=TITLE)
+    ax.figure.draw_without_rendering()  # a formula that is none would raise here
+    assert " ".join(ax.get_title("left").replace(r"\$", "$").split()) == TITLE
+    assert any("95% intervals" in text.get_text() for text in ax.texts)
+    for part in (ax, *(text for text in ax.findobj(Text) if text.get_text() == ax.get_title("left"))):
+        box = part.get_tightbbox()
+        assert box.x0 >= 0 and box.y0 >= 0 and box.x1 <= 900 and box.y1 <= 460
+
+
+def test_bars_have_the_heights_of_the_tables(result):
+    bars = drawn(charts.seat_bars, result).patches
+    assert [bar.get_height() for bar in bars] == pytest.approx(list(result.estimates("win share by seat")["estimate"]))
+    bars = drawn(charts.histogram, result, variants=ODD).patches
+    shares = result.distribution().query("variant == @ODD").set_index("score")["share"].to_dict()
+    assert {bar.get_center()[0]: bar.get_height() for bar in bars if bar.get_height()} == pytest.approx(shares)
+
+
+def test_the_ecdf_steps_through_the_table(result):
+    rows = result.distribution().query("variant == @ODD")
+    assert drawn(charts.ecdf, result, variants=ODD).lines[0].get_xydata()[1:-1] == pytest.approx(
+        rows[["score", "at_most"]].to_numpy()
+    )
+
+
+def test_a_forest_shows_each_interval_in_its_row(result):
+    ax, rows = drawn(charts.forest, result, "score"), result.differences("score")
+    lines = sorted((line for bars in ax.collections for line in bars.get_segments()), key=lambda line: line[0, 1])
+    assert np.array(lines)[:, :, 0] == pytest.approx(rows[["low", "high"]].to_numpy())
+    assert [label.get_text() for label in ax.get_yticklabels()] == list(rows["variant"])
+
+
+def test_a_heat_map_and_lines_place_each_variant_by_its_parameters(result):
+    expected = result.estimates("score").pivot_table("estimate", "slip", "line").to_numpy()
+    ax = drawn(charts.heat_map, result, "score", x="line")
+    assert np.asarray(ax.images[0].get_array()) == pytest.approx(expected)
+    assert [label.get_text() for label in ax.get_xticklabels()] == ["5", "7"]
+    lines = drawn(charts.estimates, result, "score", over="line").containers
+    assert np.array([line[0].get_ydata() for line in lines], float) == pytest.approx(expected)
+
+
+def test_a_parameter_need_not_be_a_number():
+    variants = {name: Variant(planted.Rules(), parameters={"cubes": name}) for name in ("b", ODD)}
+    ax = drawn(charts.estimates, Study(variants, games=10).run(), "seat gap", over="cubes")
+    assert ax.get_xticklabels()[0].get_text() == "b"
+
+
+def test_the_overview_suits_the_game_and_opens_no_pyplot_figure(result):
+    before = plt.get_fignums()
+    many, few = (charts.overview(one) for one in (result, Study({"a": planted.Rules()}, games=10).run()))
+    assert len(many) > len(few) == 1
+    assert all(figure.axes[0].has_data() and sentence for figure, sentence in many)
+    assert plt.get_fignums() == before
+
+
+def test_a_stopped_run_is_marked_on_its_charts():
+    stopped = next(Study({"a": planted.Rules()}, games=10**9).watch())
+    assert drawn(charts.seat_bars, stopped).texts[0].get_text().startswith("Exploratory")
+
+
+def test_mistakes_name_their_cause(result):
+    single = Study({"a": planted.Rules()}, games=10).run()
+    for chart, message in (
+        (lambda: charts.histogram(simulate(planted.Rules(), games=5)), "Study"),
+        (lambda: charts.ecdf(result, variants=["line=5, slip=0.2"]), "Did you mean"),
+        (lambda: charts.score_over_time(result, "ties"), "not measured by turn"),
+        (lambda: charts.estimates(result, "ties", over="lime"), "Did you mean 'line'"),
+        (lambda: charts.forest(single, "score"), "no variant"),
+        (lambda: charts.heat_map(single, "score"), "needs a grid"),
+    ):
+        with pytest.raises(SettingsError, match=message):
+            chart()

@@ -1,0 +1,179 @@
+"""Each measure against a plain count over the tables of `simulate`."""
+
+from dataclasses import dataclass
+from itertools import pairwise
+
+import numpy as np
+import pytest
+
+from gamekit import SettingsError, Study, simulate
+from gamekit import tricky_ways as tw
+from gamekit import tunnelz as tz
+from tests.study import race
+
+GAMES = 150
+
+
+def figures(result, name):
+    return list(result.estimates(name)["estimate"])
+
+
+def plain_measures(turns, winners, sides):
+    """Of one game. `turns` are pairs of a seat and its score."""
+    seats = sum(map(len, sides))
+    laps = [turns[:end] for end in range(seats, len(turns) + seats, seats)]
+    totals = [[sum(score for seat, score in lap if seat in side) for side in sides] for lap in laps]
+    leaders = [np.argmax(lap) for lap in totals if lap.count(max(lap)) == 1]
+    won = [place for place, side in enumerate(sides) if side[0] in winners]
+    halfway = totals[len(totals) // 2 - 1]
+    return {
+        "ties": len(won) > 1,
+        "draws": not won,
+        "lead changes": sum(a != b for a, b in pairwise(leaders)),
+        "comebacks": len(won) == 1 and len(totals) > 1 and halfway[won[0]] < max(halfway),
+        "game length": len(turns),
+        "winning margin": np.diff(sorted(totals[-1]))[-1],
+    }
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        tw.Rules(start="random", penalties=True, stall_chance=0.05),
+        tw.Rules(start="random", teams=True, rounds=2),
+        tw.Rules(start="random", seats=3),
+        race.Rules(seats=3, line=8),
+    ],
+    ids=repr,
+)
+def test_measures_of_whole_games(rules):
+    result, games = Study({"a": rules}, games=GAMES, seed=3).run(), simulate(rules, games=GAMES, seed=3)
+    sides = getattr(rules, "sides", [(seat,) for seat in range(1, rules.seats + 1)])
+    counted = [
+        plain_measures(list(zip(turns["seat"], turns["score"], strict=True)), games.replay(game).winners, sides)
+        for game, turns in games.turns.groupby("game")
+    ]
+    if isinstance(rules, race.Rules):  # it gives a head start, which is no turn's score
+        for game, scores in zip(counted, games.batch.scores, strict=True):
+            game["winning margin"] = 0 if game["ties"] or game["draws"] else np.diff(sorted(scores))[-1]
+    for name in counted[0]:
+        assert figures(result, name) == pytest.approx([np.mean([game[name] for game in counted])]), name
+    by_seat = games.scores.groupby("seat")
+    assert figures(result, "win share by seat") == pytest.approx(list(by_seat["win_share"].mean()))
+    assert figures(result, "score by seat") == pytest.approx(list(by_seat["score"].mean()))
+    assert list(result.distribution()["count"]) == list(games.scores["score"].value_counts().sort_index())
+    finals = {tuple(scores) for scores in games.batch.scores}
+    assert list(result.variants().loc[0, ["distinct_games", "distinct_scores"]]) == [games.distinct, len(finals)]
+
+
+def test_measures_of_tricky_ways_turns():
+    rules = tw.Rules(start="random", penalties=True, rounds=2)
+    result, turns = Study({"a": rules}, games=GAMES).run(), simulate(rules, games=GAMES).turns
+    kinds = turns.groupby("game")[["slides", "rotations", "jumps"]].sum()
+    by_joker = turns.pivot_table("points", "game", "joker")
+    by_goal = turns.assign(order=(turns["ply"] - 1) % 12 + 1).groupby("goal")
+    running = turns.assign(total=turns.groupby(["game", "seat"])["score"].cumsum()).groupby("ply")["total"].mean()
+    expected = {
+        **{f"{name} per turn": [turns[name].mean()] for name in ("points", "penalty", "score", "jumps", "joker")},
+        "modification mix": kinds.div(kinds.sum(axis=1), axis=0).mean(),
+        "points by turn": turns.groupby("ply")["points"].mean(),
+        "joker turn bonus": [(by_joker[True] - by_joker[False]).mean()],
+        "goal order": by_goal["order"].mean(),
+        "goal points": by_goal["points"].mean(),
+        "running score": running,
+        "running lead": running - running.groupby((running.index - 1) // 4).transform("mean"),
+    }
+    for name, values in expected.items():
+        assert figures(result, name) == pytest.approx(list(values), abs=1e-5), name
+    assert any("solver's habits" in note for note in result.notes)
+
+
+def test_measures_by_player_pool_the_seats_that_each_held():
+    rules, players = tw.Rules(start="random", timer=True), [tw.Timed(rate=0.05), tw.Timed(rate=5)]
+    result = Study({"a": rules}, players=dict(zip(("slow", "fast"), players, strict=True)), games=GAMES).run()
+    one, other = (simulate(rules, seated * 2, games=GAMES) for seated in (players, players[::-1]))
+    for name, table, column in (
+        ("time cost per turn", "turns", "time_cost"),
+        ("score by player", "scores", "score"),
+        ("win share by player", "scores", "win_share"),
+    ):
+        odd, even = (
+            getattr(run, table).groupby(getattr(run, table)["seat"] % 2)[column].mean() for run in (one, other)
+        )
+        assert figures(result, name)[-2:] == pytest.approx([(odd[1] + even[0]) / 2, (odd[0] + even[1]) / 2]), name
+
+
+def test_the_jokers_worth_is_the_lead_over_a_player_who_never_spends_it():
+    players = {"spends": "greedy", "keeps": tw.Greedy(joker="never")}
+    worth = Study({"a": tw.Rules(start="random")}, players=players, games=GAMES).run().estimates("score lead")
+    assert worth["subject"][0] == "spends over keeps"
+    assert worth["low"][0] > 0
+
+
+def test_rotation_keeps_partners_together_and_a_table_of_equal_teams_is_flagged():
+    rules = tw.Rules(start="random", teams=True)
+    apart = Study({"a": rules}, players=["greedy", "random"], games=GAMES).run()
+    assert figures(apart, "skill reward") == [1]
+    assert not apart.warnings
+    mixed = Study({"a": rules}, players=["greedy", "greedy", "random", "random"], games=GAMES).run()
+    assert "partners" in mixed.warnings[0]
+
+
+def test_the_trap_of_a_fixed_start_is_flagged():
+    variants = {start or "fixed": tw.Rules(version=2, penalties=True, start=start) for start in (None, "random")}
+    result = Study(variants, games=300).run()
+    (warning,) = result.warnings
+    assert "'fixed' has" in warning and "'random'" not in warning
+    assert "Warning: Few games were distinct" in str(result)
+
+
+def test_a_game_that_is_only_won_or_lost_is_not_flagged_for_its_few_scores():
+    result = Study({"a": tz.Rules()}, players="random", games=20_000).run()
+    assert not result.warnings
+    (low, high), *_ = result.estimates("draws")[["low", "high"]].to_numpy()
+    assert low - 0.002 < 0.9486 < high + 0.002
+
+
+def test_outlying_games_replay_to_what_made_them_stand_out():
+    result = Study({"a": race.Rules(seats=3)}, players=["stepper", race.Stepper(2)], games=70).run()
+    facts = {"highest score": lambda g: max(g.scores), "lowest score": lambda g: min(g.scores)}
+    facts |= dict.fromkeys(("longest game", "shortest game"), lambda game: len(game.history))
+    rows = result.outliers()
+    assert set(facts) < set(rows["kind"])
+    for row in rows[rows["kind"].isin(facts)].itertuples():
+        assert facts[row.kind](result.replay(row.variant, row.game, row.seating)) == row.value
+    scores, extremes = result.distribution()["score"], rows.groupby("kind")["value"].first()
+    assert (extremes["lowest score"], extremes["highest score"]) == (scores.min(), scores.max())
+    with pytest.raises(SettingsError, match="seating must be"):
+        result.replay("a", 0, 6)
+
+
+@dataclass(frozen=True)
+class Darts:
+    """Only what the protocols require. The lowest of some fractional scores wins."""
+
+    seats: int
+    history: tuple = ()
+
+    to_move = property(lambda self: len(self.history) + 1)
+    is_over = property(lambda self: len(self.history) == self.seats)
+    scores = property(lambda self: self.history + (0.0,) * (self.seats - len(self.history)))
+    winners = property(lambda self: (int(np.argmin(self.history)) + 1,) if self.is_over else ())
+
+    def play(self, move):
+        return Darts(self.seats, (*self.history, float(move)))
+
+    def new_game(self, rng):
+        return self
+
+    def player(self, name, **settings):
+        return lambda game, rng: rng.random()
+
+
+def test_a_game_with_only_the_required_members_can_be_studied_even_alone_at_the_table():
+    result = Study({"two": Darts(2), "one": Darts(1)}, players="any", games=300).run()
+    rows = result.estimates("winning margin")
+    assert list(rows["variant"]) == ["two"]
+    assert rows["low"][0] < 1 / 3 < rows["high"][0]
+    assert result.distribution().groupby("variant")["share"].sum().to_numpy() == pytest.approx(1)
+    assert "one: lambda" in str(result)
