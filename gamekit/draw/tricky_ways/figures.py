@@ -17,7 +17,7 @@ from gamekit.draw.tricky_ways.marks import Mark, disc, paint, text
 from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.cubes import Pose
-from gamekit.tricky_ways.frame import GOALS, SIDE_NAMES, goal_named
+from gamekit.tricky_ways.frame import CELLS, GOALS, SIDE_NAMES, goal_named
 from gamekit.tricky_ways.game import Game
 
 _EDGE = plan.HALF + 0.02
@@ -60,7 +60,9 @@ def board(
     outlines = {_place(place): to_hex(tint) for place, tint in highlight.items()}
     palette = plan.WOOD if colour else plan.PRINT
 
-    marks = list(plan.plan(cubes, filled=marbles, highlight=outlines, tunnels=tunnels, palette=palette))
+    marks = list(
+        plan.plan(cubes, filled=marbles, highlight=outlines, tunnels=CELLS if tunnels else (), palette=palette)
+    )
     way = model if way is None and isinstance(model, Roll) else way
     if isinstance(way, Roll):
         marks += plan.way(way.functions, ends="goal" if way.goal else "dead end", palette=palette)
@@ -99,11 +101,14 @@ def _roll_figure(roll: Roll) -> Figure:
 
 
 @figure_of.register
-def _game_figure(game: Game) -> Figure:
+def game_figure(game: Game, in_mid_turn: Board | None = None) -> Figure:
     figure = new_figure(6.6, 3.9)
     left, right = figure.subplots(1, 2, width_ratios=(2 * _EDGE, 3.4))
     last = game.outcomes[-1] if game.outcomes else None
-    board(game, left, way=last.roll if last else None)
+    if in_mid_turn:
+        board(in_mid_turn, left, filled=game.filled, tunnels=game.rules.version == 2)
+    else:
+        board(game, left, way=last.roll if last else None)
     paint(_seats(game), right, (0, 3.4, -_EDGE, _EDGE))
     state = f"Seat {game.to_move} to move"
     if game.is_over:

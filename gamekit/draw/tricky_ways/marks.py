@@ -33,7 +33,7 @@ def polygon(points: ArrayLike, colour: str) -> Mark:
 def arc(centre: ArrayLike, radius: float, first: float = 0, last: float = 360, count: int = 41) -> Points:
     """Points on a circle, between two angles in degrees."""
     angles = np.radians(np.linspace(first, last, count))
-    return np.asarray(centre, dtype=float) + radius * np.column_stack([np.cos(angles), np.sin(angles)])
+    return np.asarray(np.add(centre, radius * np.column_stack([np.cos(angles), np.sin(angles)])))
 
 
 def disc(centre: ArrayLike, radius: float, colour: str) -> Mark:

@@ -1,6 +1,6 @@
 """The board from above, as marks. Shape carries each meaning as well as colour does, so that it can be photocopied."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -41,14 +41,19 @@ def plan(
     *,
     filled: Mapping[str, str],
     highlight: Mapping[str, str],
-    tunnels: bool,
+    tunnels: Container[str],
     palette: Palette = WOOD,
 ) -> Iterator[Mark]:
-    """`filled` gives each full goal's marble, and `highlight` a colour for any cell or goal."""
+    """`filled` gives each full goal's marble, and `highlight` a colour for any cell or goal.
+
+    `tunnels` are the cells whose cubes show them.
+    """
     yield from _frame(palette)
     for cell, piece in zip(CELLS, board.layout, strict=True):
         if piece:
-            yield from cube(board.cubes.by_letter[piece.letter], piece.pose, tuple(CENTRE[cell]), tunnels, palette)
+            yield from cube(
+                board.cubes.by_letter[piece.letter], piece.pose, tuple(CENTRE[cell]), cell in tunnels, palette
+            )
         elif board.layout.count(None) == 1:  # a search also draws frames that are only partly filled
             yield text(CENTRE[cell], "empty", 0.17, palette.edge)
         yield text(CENTRE[cell] + (0.33, -0.36), cell, 0.14, palette.edge)
@@ -118,6 +123,12 @@ def badge(centre: Points, words: str, colour: str, radius: float = 0.135) -> lis
 
 def tower(cell: str, palette: Palette = WOOD) -> list[Mark]:
     return [disc(CENTRE[cell], 0.3, palette.edge), disc(CENTRE[cell], 0.28, palette.groove)]
+
+
+def arrow(centre: Points, side: str, colour: str) -> list[Mark]:
+    ahead = TOWARDS[side]
+    corners = np.array([ahead, 0.9 * ahead[::-1] - 0.55 * ahead, -0.9 * ahead[::-1] - 0.55 * ahead])
+    return [polygon(centre + 0.3 * corners, "#FFFFFF"), polygon(centre + 0.24 * corners, colour)]
 
 
 def way(functions: Sequence[Function], *, ends: str | None = None, palette: Palette = WOOD) -> Iterator[Mark]:

@@ -1,6 +1,7 @@
 """What the boards of all games do alike: seats, undo, hints, replay, files, typed commands and small tasks."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import partial
 from typing import Any, Generic, TypeAlias
 
@@ -141,7 +142,7 @@ class GameView(View, Generic[G]):
         return self._button(label, partial(self._do, action, waits=waits), tip, classes)
 
     def _on_change(self, widget: ipywidgets.ValueWidget, action: Callable[[Any], Script | None]) -> None:
-        """Act on each value that the user gives a widget, but not on those that a redraw gives it."""
+        """Act on each value that the user gives a widget, but not on those that are set `_quietly`."""
 
         def changed(change: Any) -> None:
             if not self._redrawing:
@@ -149,9 +150,19 @@ class GameView(View, Generic[G]):
 
         widget.observe(changed, "value")
 
+    @contextmanager
+    def _quietly(self) -> Iterator[None]:
+        """Values that are set inside are not taken for the user's."""
+        before, self._redrawing = self._redrawing, True
+        try:
+            yield
+        finally:
+            self._redrawing = before
+
     def _seat_menu(self, seat: int) -> ipywidgets.Dropdown:
         """The choice between a person and the computer players."""
-        menu = ipywidgets.Dropdown(options=list(self._table.menu), description=self._seat_name(seat))
+        options, label = list(self._table.menu), self._seat_name(seat)
+        menu = ipywidgets.Dropdown(options=options, value=self._table.who(seat), description=label)
         self._on_change(menu, partial(self._seat, seat))
         self._seat_menus[seat] = menu
         return menu
@@ -204,8 +215,7 @@ class GameView(View, Generic[G]):
             self._redraw()
 
     def _redraw(self) -> None:
-        self._redrawing = True
-        try:
+        with self._quietly():
             self._replay.max = len(self.game.history)
             self._replay.value = len(self._table.shown.history)
             for seat, menu in self._seat_menus.items():
@@ -215,8 +225,6 @@ class GameView(View, Generic[G]):
                 mood, word = ("good", "✓ Solved") if self.solved else ("task", "Task")
                 self._task_note.value = f'<div class="gk-note gk-{mood}"><b>{word}:</b> {escaped(self._task)}</div>'
             self._draw()
-        finally:
-            self._redrawing = False
 
     def _state(self) -> str:
         game = self._table.shown

@@ -7,12 +7,13 @@ WebGL contexts among all scenes of a page: a ninth turns the oldest into a still
 import math
 import time
 from collections.abc import Callable, Sequence
+from functools import cache
 from typing import Any, TypeAlias
 
 import ipywidgets
 import numpy as np
 import pythreejs as three
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
 from gamekit.widgets.parts.pacer import Beat
@@ -116,6 +117,12 @@ def place(thing: three.Object3D, position: ArrayLike, rotation: Rotation | None 
             thing.quaternion = tuple(rotation.as_quat().tolist())
 
 
+def along(path: NDArray[np.float64], share: float) -> list[float]:
+    """The point that lies that share of the way along a path."""
+    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    return [float(np.interp(share * reached[-1], reached, axis)) for axis in path.T]
+
+
 def glide(
     thing: three.Object3D,
     path: Sequence[Sequence[float]],
@@ -129,13 +136,15 @@ def glide(
     The kernel sends each frame. pythreejs's own animations need new widgets each time, never stop redrawing,
     and put the object back when they are stopped.
     """
-    points = np.array([thing.position, *path], dtype=float)
-    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(points, axis=0), axis=1))])
-    turning = None if rotation is None else Slerp([0, 1], Rotation.from_quat([thing.quaternion, rotation.as_quat()]))
+
+    @cache  # asked at the first frame, so that glides can be lined up in advance
+    def route() -> tuple[NDArray[np.float64], Slerp | None]:
+        ends = None if rotation is None else Rotation.from_quat([thing.quaternion, rotation.as_quat()])
+        return np.array([thing.position, *path], dtype=float), None if ends is None else Slerp([0, 1], ends)
 
     def draw(share: float) -> None:
+        points, turning = route()
         share = share * share * (3 - 2 * share) if eased else share
-        position = [np.interp(share * reached[-1], reached, axis) for axis in points.T]
-        place(thing, position, turning(min(share, 1)) if turning else None)
+        place(thing, along(points, share), turning(min(share, 1)) if turning else None)
 
     return Beat(seconds, draw)

@@ -47,6 +47,8 @@ class Table(Generic[G]):
         self.shown: G = first
         self._put_aside: G | None = None
         self._saved_to: Path | None = None
+        self.paused = False
+        """Whether the computers wait."""
 
         self.menu: dict[str, protocols.Player | str | None] = {PERSON: None}
         """Who may take a seat, by label. A built-in player is only named here, and made when it is needed."""
@@ -80,7 +82,8 @@ class Table(Generic[G]):
     @property
     def computer(self) -> protocols.Player | None:
         """The computer player that should move now, if any."""
-        player = None if self.game.is_over or self.is_replaying else self.menu[self.who(self.game.to_move)]
+        waits = self.game.is_over or self.is_replaying or self.paused
+        player = None if waits else self.menu[self.who(self.game.to_move)]
         return self.game.rules.player(player) if isinstance(player, str) else player
 
     def require_present(self) -> None:

@@ -2,7 +2,7 @@
 
 import html
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -48,15 +48,9 @@ class View(ipywidgets.VBox):
         """The picture for a reader without a kernel."""
         return None
 
-    @contextmanager
-    def _owning(self) -> Iterator[None]:
+    def _owning(self) -> AbstractContextManager[None]:
         """Every widget that is made inside is closed with this one. Make each once, and then change it in place."""
-        outer = ipywidgets.Widget._widget_construction_callback
-        ipywidgets.Widget.on_widget_constructed(self._parts.append)
-        try:
-            yield
-        finally:
-            ipywidgets.Widget.on_widget_constructed(outer)
+        return collecting(self._parts)
 
     def _new_pacer(self) -> Pacer:
         """A pacer that stops when this view is closed."""
@@ -87,8 +81,7 @@ class View(ipywidgets.VBox):
         for pacer in getattr(self, "_pacers", ()):  # Python also closes a view whose arguments were refused
             pacer.cancel()
         super().close()
-        while getattr(self, "_parts", None):
-            self._parts.pop().close()
+        close_all(getattr(self, "_parts", []))
 
     def __repr__(self) -> str:
         return self._caption()
@@ -97,6 +90,23 @@ class View(ipywidgets.VBox):
         figure = self._figure()
         picture = {"image/png": png(figure)} if figure else {}
         return {**super()._repr_mimebundle_(**options), **picture, "text/plain": self._caption()}
+
+
+@contextmanager
+def collecting(widgets: list[ipywidgets.Widget]) -> Iterator[None]:
+    """Add each widget that is made inside to `widgets`. Closing a box or a scene does not close what it holds."""
+    outer = ipywidgets.Widget._widget_construction_callback
+    ipywidgets.Widget.on_widget_constructed(widgets.append)
+    try:
+        yield
+    finally:
+        ipywidgets.Widget.on_widget_constructed(outer)
+
+
+def close_all(widgets: list[ipywidgets.Widget]) -> None:
+    """The last made is closed first, so that nothing on the page loses a part while it is still there."""
+    while widgets:
+        widgets.pop().close()
 
 
 def switch_class(widget: ipywidgets.Widget, name: str, on: bool) -> None:

@@ -1,0 +1,127 @@
+"""A turn in the making. Each gesture gives a new draft, and the game judges it."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+
+from gamekit.core.errors import IllegalMoveError
+from gamekit.tricky_ways.board import Board
+from gamekit.tricky_ways.cubes import Pose
+from gamekit.tricky_ways.frame import NEIGHBOURS, SIDES
+from gamekit.tricky_ways.game import MODIFICATIONS, Game
+from gamekit.tricky_ways.turn import Modification, Turn
+
+
+@dataclass(frozen=True)
+class Draft:
+    game: Game
+    made: tuple[Modification, ...] = ()
+    held: str | None = None
+    """The cell whose cube is lifted. Lifting is free, and so is turning until the cube is put down."""
+    pose: Pose | None = None
+    """The held cube's pose, if that is a new one."""
+    tower: bool = False
+
+    def __post_init__(self) -> None:
+        self.game.board_after(self.modifications) if self.modifications else None
+
+    @property
+    def modifications(self) -> tuple[Modification, ...]:
+        """Those that are made, and the rotation that putting the held cube down would be."""
+        return (*self.made, Modification("rotate", self.held, self.pose)) if self.held and self.pose else self.made
+
+    @property
+    def board(self) -> Board:
+        return self.game.board_after(self.modifications) if self.modifications else self.game.board
+
+    def lift(self, cell: str) -> Draft:
+        return Draft(self.game, self.modifications, cell)
+
+    def put_down(self) -> Draft:
+        return Draft(self.game, self.modifications)
+
+    def turn(self, quarters: int) -> Draft:
+        turns, flipped = self._in_hand()[1]
+        return self._posed(Pose((turns + quarters) % 4, flipped))
+
+    def flip(self) -> Draft:
+        """Roll the held cube over sideways, so that north stays north."""
+        turns, flipped = self._in_hand()[1]
+        return self._posed(Pose(-turns % 4, not flipped))
+
+    def slide(self) -> Draft:
+        cell, _ = self._in_hand()
+        if self.pose:
+            raise IllegalMoveError("A cube keeps its pose when it slides, and this one is turned. It can jump.")
+        return Draft(self.game, (*self.made, Modification("slide", cell)))
+
+    def jump(self) -> Draft:
+        return Draft(self.game, (*self.made, Modification("jump", *self._in_hand())))
+
+    def move(self) -> Draft:
+        """Take the held cube to the empty cell: by a slide if that will do, since it never costs more by the book."""
+        return self.slide() if self._may_slide else self.jump()
+
+    def place_tower(self) -> Draft:
+        if len(self.modifications) < MODIFICATIONS:
+            raise IllegalMoveError(
+                f"The tower goes up after three modifications, and {len(self.modifications)} are made. "
+                "Choose a cube to slide, rotate or jump."
+            )
+        return Draft(self.game, self.modifications, tower=True)
+
+    def back(self) -> Draft:
+        """Without the last gesture."""
+        return Draft(self.game, self.made if self.held or self.tower else self.made[:-1])
+
+    def goals(self) -> dict[str, str]:
+        """Each side from which the marble may be rolled now, and its goal."""
+        turns = (Turn(self.modifications, side) for side in SIDES)
+        return {turn.side: self.game.judge(turn).goal for turn in turns if allowed(self.game.judge, turn)}
+
+    def advice(self) -> str:
+        """What can be done next."""
+        empty, count = self.board.empty, len(self.made)
+        if self.tower:
+            if self.goals():
+                return "Choose a side: a green arrow leads to a free goal."
+            return "No side leads to a free goal. Undo a modification" + ", or use the joker." * self._may_modify or "."
+        if self.held and self._may_modify:
+            go = "slide" if self._may_slide else "jump"
+            keep = "Click the frame to put it down" + " turned" * bool(self.pose)
+            return f"Click the cube again to turn it, or the empty cell {empty} to {go} there. {keep}."
+        if self.held:
+            return "You may look, but no modification is left. Click the frame to put the cube down."
+        if count < MODIFICATIONS:
+            left = MODIFICATIONS - count
+            return f"{left} modification{'s' * (left > 1)} to go. Click a cube to slide, rotate or jump it."
+        if count > MODIFICATIONS:
+            return f"The fourth modification spends your red marble. Click the empty cell {empty} to place the tower."
+        joker = ", or make a fourth modification with your joker" * self.game.has_joker
+        return f"Click the empty cell {empty} to place the tower{joker}."
+
+    @property
+    def _may_modify(self) -> bool:
+        return allowed(Draft.jump, Draft(self.game, self.made, NEIGHBOURS[self.board.empty][0]))
+
+    @property
+    def _may_slide(self) -> bool:
+        return allowed(Draft.slide, self)
+
+    def _in_hand(self) -> tuple[str, Pose]:
+        if self.held is None or (piece := self.board[self.held]) is None:
+            raise IllegalMoveError("Choose a cube first: click it, or press the button of its cell.")
+        return self.held, piece.pose
+
+    def _posed(self, pose: Pose) -> Draft:
+        unturned = replace(self, pose=None)
+        return unturned if pose == unturned._in_hand()[1] else replace(self, pose=pose)
+
+
+def allowed(attempt: Callable[..., object], *arguments: object) -> bool:
+    try:
+        attempt(*arguments)
+    except IllegalMoveError:
+        return False
+    return True

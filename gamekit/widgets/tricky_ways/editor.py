@@ -1,0 +1,78 @@
+"""Setting up the next game: a form for the version and the variants, and a start whose cubes move freely."""
+
+from collections.abc import Callable
+from dataclasses import asdict, replace
+from typing import Any
+
+import ipywidgets
+import numpy as np
+
+from gamekit.tricky_ways.game import Game
+from gamekit.tricky_ways.rules import HANDS, MAX_PENALTY, MAX_ROUNDS, Penalties, Rules, Timer
+from gamekit.tricky_ways.turn import KINDS, MAX_SECONDS
+from gamekit.widgets.tricky_ways.draft import Draft
+
+_LINES = ("version seats teams", "rounds stall_chance", "penalties", " ".join(KINDS), "timer free period", "start")
+
+
+class Editor:
+    def __init__(self, rules: Rules, rng: np.random.Generator, row: Callable[..., ipywidgets.Box]) -> None:
+        def number(label: str, low: int, high: int) -> ipywidgets.BoundedIntText:
+            return ipywidgets.BoundedIntText(description=label, min=low, max=high)
+
+        def switch(label: str) -> ipywidgets.Checkbox:
+            return ipywidgets.Checkbox(description=label, indent=False)
+
+        self.fields: dict[str, Any] = {
+            "version": ipywidgets.Dropdown(description="Version", options=(1, 2)),
+            "seats": ipywidgets.Dropdown(description="Seats", options=tuple(HANDS)),
+            "teams": switch("Teams"),
+            "rounds": number("Rounds", 1, MAX_ROUNDS),
+            "stall_chance": ipywidgets.BoundedFloatText(description="Stall chance", min=0, max=1, step=0.05),
+            "penalties": switch("Penalty points"),
+            **{kind: number(kind, 0, MAX_PENALTY) for kind in KINDS},
+            "timer": switch("Timer"),
+            "free": number("free", 0, MAX_SECONDS),
+            "period": number("period", 1, MAX_SECONDS),
+            "start": ipywidgets.Text(description="Start", continuous_update=False),
+        }
+        self.rows = [row(*(self.fields[name] for name in line.split())) for line in _LINES]
+        self._rng = rng
+        self.open(rules)
+
+    @property
+    def game(self) -> Game:
+        """The game that is set up so far."""
+        rules, board = self.draft.game.rules, self.draft.board
+        return Game(replace(rules, start=board), board=board) if self.draft.modifications else self.draft.game
+
+    def open(self, rules: Rules) -> None:
+        self.draft = Draft(rules.new_game(self._rng))
+
+    def accept(self, draft: Draft) -> None:
+        """Take over what a gesture has done to the cubes. It counts for nothing."""
+        rules = replace(draft.game.rules, start=draft.game.board_after(draft.made)) if draft.made else draft.game.rules
+        self.draft = Draft(Game(rules), (), draft.held, draft.pose) if draft.made else draft
+
+    def change(self, name: str, value: object) -> None:
+        """Set one field. Changing a cost or a time also switches its variant on."""
+        values = {other: field.value for other, field in self.fields.items()}
+        if name in ("penalties", *KINDS):
+            on = values["penalties"] or name != "penalties"
+            name, value = "penalties", on and Penalties(**{kind: values[kind] for kind in KINDS})
+        elif name in ("timer", "free", "period"):
+            on = values["timer"] or name != "timer"
+            name, value = "timer", on and Timer(values["free"], values["period"])
+        change: dict[str, Any] = {name: value}
+        rules = replace(self.game.rules, **change)
+        if name in ("version", "start"):
+            self.open(rules)
+        else:
+            self.draft = Draft(Game(rules, board=self.draft.board))
+
+    def show(self) -> None:
+        rules = self.draft.game.rules
+        values = vars(rules) | asdict(rules.penalties or Penalties()) | asdict(rules.timer or Timer())
+        values |= {"penalties": bool(rules.penalties), "timer": bool(rules.timer), "start": str(self.draft.board)}
+        for name, field in self.fields.items():
+            field.value = values[name]

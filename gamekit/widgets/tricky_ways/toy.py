@@ -1,0 +1,218 @@
+"""The wooden toy in 3D. The scene is built once, and then only moved."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any
+
+import numpy as np
+import pythreejs as three
+from scipy.spatial.transform import Rotation
+
+from gamekit.draw.style import BLUE, RED
+from gamekit.draw.tricky_ways.figures import marbles_in_goals
+from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
+from gamekit.draw.tricky_ways.plan import MARBLE_COLOURS, SEAT_COLOURS
+from gamekit.tricky_ways.cube_set import CubeSet
+from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
+from gamekit.tricky_ways.game import Game
+from gamekit.tricky_ways.rules import HANDS
+from gamekit.widgets.parts.pacer import Beat, together
+from gamekit.widgets.parts.stage import Point, Stage, glide, place
+from gamekit.widgets.tricky_ways import carving
+from gamekit.widgets.tricky_ways.scene import FRAME, Sight
+
+_LIT = "#19C37D"
+_ON_TOP = {"transparent": True, "depthTest": False}  # seen through wood, in the order of `renderOrder`
+_RESTING, _HELD, _FLYING = -0.5, 0.0, 0.75  # the height of a cube's centre
+_FIGURE = ((0, 0), (0.16, 0), (0.16, 0.05), (0.08, 0.2), (0.11, 0.27), (0.09, 0.34), (0, 0.37))  # radius and height
+
+
+class Toy:
+    def __init__(self, cubes: CubeSet, on_click: Callable[[str], None]) -> None:
+        self.stage = Stage(size=(828, 600), eye=(1, -10.6, 22), target=(1, -0.12, -0.7), fov=14.6, sun=(-4, -4, 12))
+        self.stage.orbit.maxPolarAngle = 1.45  # never from under the table
+        self.box = self.stage.box
+        self._on_click = on_click
+        self._cell_of: dict[str, str] = {}
+        self._empty = CELLS[0]
+        self._build_wood(cubes)
+        self._build_pieces()
+        self._build_lights()
+
+    def _build_wood(self, cubes: CubeSet) -> None:
+        def wood(picture: three.Texture, **look: Any) -> three.Material:
+            return three.MeshLambertMaterial(map=picture, vertexColors="VertexColors", **look)
+
+        base = _mesh(carving.base_shape(), wood(three.ImageTexture(carving.base_picture(), anisotropy=4)))
+        self.stage.add_target(base, self._on_base)
+        grain = three.ImageTexture(carving.cube_picture("".join(cubes.by_letter)))
+        self._solid, self._glowing = wood(grain), wood(grain, color="#B8F0C8")
+        self._glass = wood(grain, transparent=True, opacity=0.72)
+        core = three.MeshLambertMaterial(color=BLUE, opacity=0.7, **_ON_TOP)
+        self._cubes = {}
+        for tile, cube in enumerate(cubes.cubes):
+            mesh = self._cubes[cube.letter] = _mesh(carving.cube_shape(cube, tile), self._solid)
+            if cube.tunnels or cube.funnel:
+                mesh.add(three.Mesh(_geometry(carving.core_shape(cube)), core, visible=False, renderOrder=1))
+            self.stage.add_target(mesh, self._reporter(lambda letter=cube.letter: self._cell_of[letter]))
+        self._tower = _mesh(carving.tower_shape(), wood(grain, color="#D9906A"))
+        self.stage.add_target(self._tower, self._reporter(lambda: self._empty))
+
+    def _build_pieces(self) -> None:
+        ball = three.SphereBufferGeometry(carving.MARBLE, 20, 14)
+        self._glazes = {
+            name: three.MeshPhongMaterial(color=c, shininess=90, specular="#999999")
+            for name, c in MARBLE_COLOURS.items()
+        }
+
+        def marble(size: float) -> three.Mesh:
+            return three.Mesh(ball, self._glazes["blue"], scale=(size,) * 3, castShadow=True, visible=False)
+
+        self._shine = three.MeshPhongMaterial(shininess=90, specular="#999999", **_ON_TOP)
+        self._rolling = three.Mesh(ball, self._shine, visible=False, renderOrder=3)
+        self._in_goals = {goal: marble(1.3) for goal in GOALS}
+        self._in_hands = [marble(0.82) for _ in GOALS]
+        for goal, mesh in self._in_goals.items():
+            place(mesh, carving.resting_place(goal))
+        body = three.LatheBufferGeometry([(*point, 0) for point in _FIGURE], 16)
+        upright = tuple(Rotation.from_euler("x", 90, degrees=True).as_quat())
+        self._figures = [
+            three.Mesh(body, three.MeshPhongMaterial(color=colour), quaternion=upright, castShadow=True)
+            for colour in SEAT_COLOURS
+        ]
+        self.stage.add(self._rolling, *self._in_goals.values(), *self._in_hands, *self._figures)
+
+    def _build_lights(self) -> None:
+        """What lights up: the empty cell, the goals in reach, the tower's arrows and the marble's trail."""
+        self._lit, self._dim = three.MeshLambertMaterial(color=_LIT), three.MeshLambertMaterial(color="#9A9A9A")
+        self._haze = three.MeshBasicMaterial(color=_LIT, transparent=True, opacity=0.5, depthWrite=False)
+        self._gap = three.Mesh(three.BoxBufferGeometry(0.94, 0.94, 0.94), self._haze)
+        self.stage.add_target(self._gap, self._reporter(lambda: self._empty))
+        ring = three.TorusBufferGeometry(0.3, 0.05, 8, 24)
+        self._rings = [three.Mesh(ring, self._lit, visible=False) for _ in SIDES]
+        arrow = _geometry(carving.arrow_shape())
+        self._arrows = {side: three.Mesh(arrow, self._lit, castShadow=True, visible=False) for side in SIDES}
+        for side, mesh in self._arrows.items():
+            self.stage.add_target(mesh, self._reporter(lambda side=side: side))
+        self._ribbon = three.BufferAttribute(np.zeros((3, 3), dtype=np.float32))
+        trail = three.BufferGeometry(attributes={"position": self._ribbon})
+        self._trail = three.Mesh(
+            trail, three.MeshBasicMaterial(color=RED, side="DoubleSide", **_ON_TOP), frustumCulled=False, renderOrder=2
+        )
+        self.stage.add(*self._rings, self._trail)
+
+    def _reporter(self, name: Callable[..., str]) -> Callable[[Point], None]:
+        return lambda _: self._on_click(name())
+
+    def _on_base(self, point: Point) -> None:
+        near = (goal for goal in GOALS if math.dist(point[:2], carving.resting_place(goal)[:2]) < 0.45)
+        self._on_click(next(near, FRAME))
+
+    def show(self, sight: Sight) -> None:
+        self._dress(sight)
+        for mesh, position, rotation in self._cube_places(sight):
+            place(mesh, position, rotation)
+        for mesh, position in self._figure_places(sight.game):
+            place(mesh, position)
+        centre = CENTRE[self._empty]
+        place(self._tower, (*centre, 0))
+        place(self._gap, (*centre, _RESTING))
+        self._tower.visible = sight.tower
+        self._haze.visible = self._empty in sight.lit
+        for turns, (side, mesh) in enumerate(self._arrows.items()):
+            mesh.visible = side in sight.arrows
+            if mesh.visible:
+                mesh.material = self._lit if sight.arrows[side] else self._dim
+                place(mesh, (*(centre + 0.9 * TOWARDS[side]), 0.3), Rotation.from_euler("z", -90 * turns, degrees=True))
+        goals = [goal for goal in sight.lit if goal in GOALS]
+        for index, ring in enumerate(self._rings):
+            ring.visible = index < len(goals)
+            if ring.visible:
+                place(ring, carving.resting_place(goals[index]))
+
+    def move_to(self, sight: Sight) -> Iterator[Beat]:
+        self._dress(sight)
+        self._haze.visible = False
+        for mesh in (*self._arrows.values(), *self._rings):
+            mesh.visible = False
+        if not sight.tower:
+            self._tower.visible = False
+
+        slides = bool(sight.modifications) and sight.modifications[-1].kind == "slide"
+        up, across, down = [], [], []
+        for mesh, (x, y, z), rotation in self._cube_places(sight):
+            level = mesh.position[2]
+            turns = not rotation.approx_equal(Rotation.from_quat(mesh.quaternion), atol=0.01)
+            if turns or math.dist((x, y), mesh.position[:2]) > 0.01:
+                level = _RESTING if slides and not turns else _FLYING
+                up.append(glide(mesh, [(*mesh.position[:2], level)], 0.14))
+                across.append(glide(mesh, [(x, y, level)], 0.26, rotation=rotation))
+            if level != z:
+                down.append(glide(mesh, [(x, y, z)], 0.16))
+        if sight.tower and not self._tower.visible:
+            place(self._tower, (*CENTRE[self._empty], 1.3))
+            self._tower.visible = True
+            down.append(glide(self._tower, [(*CENTRE[self._empty], 0)], 0.25))
+        yield from (together(*up), together(*across), together(*down))
+        hops = [(mesh, to) for mesh, to in self._figure_places(sight.game) if math.dist(mesh.position, to) > 0.01]
+        yield together(*(glide(mesh, [(to + mesh.position) / 2 + (0, 0, 0.6), to], 0.45) for mesh, to in hops))
+
+    def show_marble(self, colour: str | None, position: Sequence[float] = (0, 0, 0)) -> None:
+        if colour:
+            place(self._rolling, position)
+            self._shine.color = MARBLE_COLOURS[colour]
+        self._rolling.visible = colour is not None
+
+    def _show_marble(self, mesh: three.Mesh, colour: str | None) -> None:
+        mesh.visible = colour is not None
+        mesh.material = self._glazes[colour] if colour else mesh.material
+
+    def _dress(self, sight: Sight) -> None:
+        """All that changes without travelling."""
+        self._empty = sight.board.empty
+        self._cell_of = {piece.letter: cell for cell, piece in zip(CELLS, sight.board.layout, strict=True) if piece}
+        for letter, mesh in self._cubes.items():
+            cell = self._cell_of[letter]
+            clear = cell in sight.see_through
+            mesh.material = self._glowing if cell in sight.lit else self._glass if clear else self._solid
+            mesh.castShadow = not clear
+            for core in mesh.children:
+                core.visible = clear
+
+        game, filled = sight.game, marbles_in_goals(sight.game)
+        for goal, mesh in self._in_goals.items():
+            self._show_marble(mesh, filled.get(goal))
+        dealt = sum(HANDS[game.rules.seats])
+        for index, mesh in enumerate(self._in_hands):
+            seat, slot = divmod(index, dealt)
+            blue, red = game.marbles[seat]
+            place(mesh, carving.hand_place(seat + 1, slot))
+            self._show_marble(mesh, "red" if slot < red else "blue" if slot < red + blue else None)
+        for seat, mesh in enumerate(self._figures):
+            mesh.visible = seat < game.rules.seats
+
+        self._trail.visible = bool(sight.way)
+        if sight.way and not np.array_equal(ribbon := carving.ribbon(sight.way), self._ribbon.array):
+            self._ribbon.array = ribbon
+
+    def _cube_places(self, sight: Sight) -> Iterator[tuple[three.Mesh, Point, Rotation]]:
+        for cell, piece in zip(CELLS, sight.board.layout, strict=True):
+            if piece:
+                rotation = Rotation.from_euler("yz", (180 * piece.pose.flipped, -90 * piece.pose.turns), degrees=True)
+                x, y = CENTRE[cell]
+                yield self._cubes[piece.letter], (x, y, _HELD if cell == sight.held else _RESTING), rotation
+
+    def _figure_places(self, game: Game) -> Iterator[tuple[three.Mesh, Any]]:
+        """Figures on one space are stacked."""
+        spaces = [score % carving.SPACES for score in game.scores]
+        for seat, space in enumerate(spaces):
+            yield self._figures[seat], carving.space(space) + np.array([0, 0, 0.24 * spaces[:seat].count(space)])
+
+
+def _geometry(shape: carving.Shape) -> three.BufferGeometry:
+    attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in shape._asdict().items()}
+    return three.BufferGeometry(attributes=attributes)
+
+
+def _mesh(shape: carving.Shape, material: three.Material) -> three.Mesh:
+    return three.Mesh(_geometry(shape), material, castShadow=True, receiveShadow=True)
