@@ -36,9 +36,10 @@ def of_rules(rules: Any) -> dict[str, Any]:
     return {key: _as_json(value) for key, value in described.items()}
 
 
-def of_player(player: object) -> dict[str, Any]:
+def of_player(rules: Any, player: object) -> dict[str, Any]:
     described = {"settings": _as_json(_fields(player))}
-    if _package(type(player)) != "gamekit":  # built-in players are covered by their game's revision
+    built_in = hasattr(rules, "players") and type(player) in rules.players().values()
+    if not (built_in and hasattr(rules, "revision")):
         described["code"] = code_hash(player)
     return described
 

@@ -59,8 +59,10 @@ class Match:
     @functools.cached_property
     def _settings(self) -> dict[str, Any]:
         # Taken once, so that a player who keeps notes during a study is still the same player at its end.
-        seats = zip(self.labels, self.players, strict=True)
-        players = [{"label": label, "name": name_of(player), **identity.of_player(player)} for label, player in seats]
+        players = [
+            {"label": label, "name": name_of(player), **identity.of_player(self.rules, player)}
+            for label, player in zip(self.labels, self.players, strict=True)
+        ]
         return {**identity.of_rules(self.rules), "players": players, "seed": self.seed}
 
     @functools.cached_property

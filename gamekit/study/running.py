@@ -45,7 +45,7 @@ def run(
         folder = None if store is None else stack.enter_context(opened(store, matches, size))
         size = folder.chunk_games if folder else size
         tasks = (
-            partial(_work, match, _revision(match), span, folder and folder.chunk(match, span.start), digest)
+            partial(_work, match, _revision(match), span, folder.chunk(match, span.start) if folder else None, digest)
             for span in _spans(games, size)
             for match in matches
         )

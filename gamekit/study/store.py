@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import platform
 import re
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
@@ -12,7 +13,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from gamekit.core import files
-from gamekit.core.errors import quoted
+from gamekit.core.errors import FileFormatError, quoted
 from gamekit.study.chunks import Chunk, StoreError
 from gamekit.study.matches import Match
 
@@ -28,8 +29,6 @@ MANIFEST = "manifest.json"
 
 def versions() -> dict[str, str]:
     """The software that plays the games and sums them up."""
-    import platform
-
     packages = {name: version(name) for name in ("numpy", "numba", "scipy", "pandas")}
     return {"gamekit": version("gamekit-notebooks"), "python": platform.python_version(), **packages}
 
@@ -72,9 +71,9 @@ class Store:
         for match in matches:
             shared = {key: value for key, value in match.settings().items() if key != "players"}
             seatings = variants.setdefault(match.variant, {**shared, "seatings": []})["seatings"]
-            seatings.append(match.settings()["players"])
             owner = _hash(json.dumps([match.variant, match.settings()], sort_keys=True))
             self._places[match] = _folder_name(match.variant), owner, len(seatings)
+            seatings.append(match.settings()["players"])
         self._study = {"streams": STREAMS, "variants": variants}
 
         if (folder / MANIFEST).exists():
@@ -127,7 +126,7 @@ class Store:
         try:
             with files.replacing(path) as draft:
                 draft.write_bytes(data)
-        except files.FileFormatError as error:
+        except FileFormatError as error:
             raise StoreError(f"{error}{advice}") from error
 
 
@@ -145,8 +144,8 @@ def _differences(stored: Any, wanted: Any, place: tuple[str, ...] = ()) -> Itera
     """Each difference between two manifests, in words."""
     if place[-1:] == ("seatings",) and isinstance(stored, list) and stored[:1] != wanted[:1]:
         # The other seatings are rotations of the first, and would repeat its differences.
-        seats = [{f"seat {seat}": who for seat, who in enumerate(side[0], 1)} for side in (stored or [[]], wanted)]
-        yield from _differences(*seats, (*place[:-1], "players"))
+        old, new = ({f"seat {seat}": who for seat, who in enumerate(side[0], 1)} for side in (stored or [[]], wanted))
+        yield from _differences(old, new, (*place[:-1], "players"))
     elif isinstance(stored, dict) and isinstance(wanted, dict):
         for key in {**stored, **wanted}:
             if key in stored and key in wanted:

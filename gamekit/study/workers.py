@@ -38,9 +38,14 @@ def count(workers: int | None, executor: Executor | None) -> int:
     if workers is not None:
         return whole(workers, "workers", 1, MAX_WORKERS)
     # An executor has no public size, so ask the usual ones in their own ways.
-    dask = getattr(executor, "_client", None)
+    dask: Any = getattr(executor, "_client", None)
     size = sum(dask.nthreads().values()) if hasattr(dask, "nthreads") else getattr(executor, "_max_workers", 0)
     return size or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+
+
+def cancel_on(event: threading.Event) -> None:
+    """From now on, games that this thread plays or waits for end in a `CancelledError` once `event` is set."""
+    _thread.cancelled = event
 
 
 def stop_if_cancelled() -> None:
@@ -52,14 +57,15 @@ def stop_if_cancelled() -> None:
 def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor | None) -> Generator[T, None, None]:
     """The result of each task. Only a few are handed out at a time, and closing the generator cancels those."""
     cancelled = threading.Event()
-    pool = executor or ThreadPoolExecutor(workers, "gamekit", setattr, (_thread, "cancelled", cancelled))
+    pool = executor or ThreadPoolExecutor(workers, "gamekit", cancel_on, (cancelled,))
     remote = not isinstance(pool, ThreadPoolExecutor)
     pending: deque[Future[Any]] = deque()
 
     def next_result() -> Any:
-        while not wait([pending[0]], timeout=0.2).done:  # on Windows, Ctrl-C does not end an endless wait
-            if pending[0].cancelled():
-                break
+        stop_if_cancelled()
+        while not pending[0].done():
+            wait([pending[0]], timeout=0.1)  # on Windows, Ctrl-C does not end an endless wait
+            stop_if_cancelled()
         result = pending.popleft().result()
         return pickle.loads(result) if remote else result
 

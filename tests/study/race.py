@@ -59,5 +59,9 @@ class Rules:
         game.play(move)
         return 0 if rng.random() < self.slip else move
 
+    @staticmethod
+    def players():
+        return {"stepper": Stepper}
+
     def player(self, name, **settings):
-        return named_player({"stepper": Stepper}, name, settings)
+        return named_player(self.players(), name, settings)

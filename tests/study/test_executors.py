@@ -10,7 +10,9 @@ from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
 from gamekit import SettingsError, simulate
-from gamekit.study import PlayerError
+from gamekit.cli import main
+from gamekit.draw import report
+from gamekit.study import PlayerError, playing, running
 from gamekit.study.matches import Match
 from gamekit.study.running import run
 from tests.study.race import Rules
@@ -82,6 +84,24 @@ def test_a_worker_with_another_revision_of_the_game_is_refused(executor, monkeyp
     monkeypatch.setattr(Rules, "revision", 2)
     with pytest.raises(SettingsError, match="revision 1 of this game, not 2"):
         list(run([Match.of(Rules())], range(5), len, executor=executor))
+
+
+def test_the_command_stores_the_same_on_one_worker_on_two_and_on_dask(client, tmp_path, monkeypatch):
+    def written(flag):
+        out = tmp_path / str(len(list(tmp_path.iterdir())))
+        assert main(["study", str(tmp_path / "study.toml"), "--out", str(out), flag]) == 0
+        return {path.name: path.read_bytes() for path in [*out.rglob("*.parquet"), out / "summary.csv"]}
+
+    (tmp_path / "study.toml").write_text(
+        'game = "tricky-ways"\ngames = 300\nplayers = ["greedy", "novice"]\nrules.start = "random"'
+    )
+    monkeypatch.setattr(report, "report_html", lambda *arguments: "")  # slow, and tested elsewhere
+    monkeypatch.setattr(running, "_LARGEST", 128)
+    alone = written("--workers=1")
+    assert len(alone) > 4
+    assert written("--workers=2") == alone
+    monkeypatch.setattr(playing, "play", None)  # so the games can be played only in the other processes
+    assert written(f"--scheduler={client.scheduler.address}") == alone
 
 
 def test_after_a_lost_worker_the_study_equals_an_undisturbed_one(client, tmp_path):

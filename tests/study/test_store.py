@@ -72,7 +72,7 @@ def test_a_store_changes_no_result(undisturbed):
 
 def test_pandas_and_duckdb_read_it_directly(folder):
     table = pd.read_parquet(folder / "games")
-    stored = table[(table.variant == "long") & (table.seating == 2)].reset_index()
+    stored = table[(table.variant == "long") & (table.seating == 1)].reset_index()
     expected = simulate(Rules(), [Stepper(most=2), "stepper"], games=300).scores
     assert_frame_equal(stored[list(expected)].astype(expected.dtypes), expected, check_categorical=False)
     rows = duckdb.sql(f"SELECT variant, sum(score) FROM '{folder}/games/*/*.parquet' GROUP BY 1").fetchall()
@@ -245,3 +245,9 @@ def test_a_write_that_the_system_cuts_short_spares_the_chunk_it_would_replace(tm
     assert "StoreError: Cannot write" in stopped.stderr
     assert contents(tmp_path) == before
     assert_finishes_as_if_undisturbed(tmp_path, undisturbed)
+
+
+def test_a_store_of_format_1_can_be_extended(tmp_path, undisturbed, played):
+    folder = shutil.copytree(ROOT / "tests" / "samples" / "store-1", tmp_path / "old")
+    assert study(store=folder) == undisturbed[0]
+    assert sum(played) == 3 * (300 - 20)

@@ -1,0 +1,66 @@
+"""`gamekit study`: run a study file into a folder, and report on it."""
+
+import shlex
+from collections import deque
+from collections.abc import Iterator
+from concurrent.futures import CancelledError, Executor
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from gamekit.core import console, files
+from gamekit.core.errors import GamekitError, SettingsError
+from gamekit.study import StoreError, load_study
+from gamekit.study.store import MANIFEST
+from gamekit.study.study_file import locate
+
+_CONNECT_SECONDS = 10
+
+
+def run(file: str, out: str, *, games: int | None, workers: int | None, scheduler: str | None) -> None:
+    study = load_study(file)
+    source = files.read_text(locate(file))  # now, since the file may be edited during a long run
+
+    from gamekit.draw import report  # matplotlib is slow to load, and a mistake in the file should be told at once
+
+    folder = Path(out).expanduser()
+    if not (folder / MANIFEST).exists() and (taken := [name for name in report.FILES if (folder / name).exists()]):
+        raise StoreError(f"{folder / taken[0]} exists, and is not from this study. Choose another folder.")
+    with (
+        _cluster(scheduler) as executor,
+        closing(study.watch(games=games, workers=workers, executor=executor, store=folder)) as results,
+    ):
+        try:
+            result = deque(results, maxlen=1).pop()
+        except KeyboardInterrupt:
+            console.tell(f"The finished games are kept in {folder}. The same command resumes the study.")
+            raise
+    command = ["gamekit", "study", Path(file).name, "--out", "results", *(["--games", str(games)] if games else [])]
+    report.write(result, folder, source=source, command=shlex.join(command))
+    print(f"{result}\n\nWritten to {folder}: {', '.join(report.FILES)}, and every game under games/.")
+
+
+@contextmanager
+def _cluster(address: str | None) -> Iterator[Executor | None]:
+    if address is None:
+        yield None
+        return
+    try:
+        from distributed import Client, KilledWorker
+    except ImportError:
+        raise SettingsError("--scheduler needs Dask. Install it with: python -m pip install distributed") from None
+    try:
+        client = Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
+    except (OSError, ValueError) as error:
+        raise SettingsError(
+            f"No Dask scheduler answers at {address} ({error}). An address looks like tcp://127.0.0.1:8786."
+        ) from None
+    with client:
+        if not client.nthreads():
+            console.tell(f"The cluster at {address} has no workers yet. Waiting for one.")
+            client.wait_for_workers(1)
+        try:
+            yield client.get_executor()
+        except (CancelledError, KilledWorker, OSError) as error:
+            raise GamekitError(
+                f"The cluster failed ({error!r:.200}). The finished games are kept, and the same command resumes."
+            ) from error

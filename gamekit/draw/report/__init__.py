@@ -1,0 +1,65 @@
+"""A study's result for people who will not open a notebook: a web page and a spreadsheet."""
+
+import base64
+import csv
+import json
+import re
+from pathlib import Path
+
+from gamekit.core import files
+from gamekit.draw import charts
+from gamekit.draw.pictures import png
+from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
+from gamekit.study import StudyResult
+from gamekit.study.measures import HEADLINE, measure
+
+FILES = ("summary.csv", "report.html", "result.json")
+
+_MANY_VARIANTS = 12
+"""Beyond these, the page leaves the minor measures to summary.csv."""
+
+
+def write(result: StudyResult, folder: Path, *, source: str = "", command: str = "") -> None:
+    """Write all of `FILES`. `source` is the text of the study file, and `command` runs it."""
+    summary, page, saved = (folder / name for name in FILES)
+    files.write_text(summary, summary_csv(result), overwrite=True)
+    result.save(saved, overwrite=True)
+    files.write_text(page, report_html(result, source, command), overwrite=True)
+
+
+def summary_csv(result: StudyResult) -> str:
+    table = result.summary()
+    for name in table.select_dtypes(exclude=["number", "bool"]):
+        table[name] = table[name].map(_as_text)
+    text = table.rename(columns=_as_text).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")
+    return text if text.isascii() else "\ufeff" + text  # without the mark, Excel does not read UTF-8
+
+
+def _as_text(cell: object) -> object:
+    """A spreadsheet would run a name that begins like a formula. After an apostrophe it is text."""
+    return f"'{cell}" if isinstance(cell, str) and re.match(r"\s*[-=+@]|[\t\r]", cell) else cell
+
+
+def report_html(result: StudyResult, source: str = "", command: str = "") -> str:
+    """One page that needs no other file, and no script."""
+    settings, variants = result.settings, result.variants()
+    main = [name for name in result.measures if name in (*HEADLINE, *settings["compare"])]
+    minor = [name for name in result.measures if name not in main]
+    sections = {
+        name: {"unit": unit_of(name), "note": measure(name).note, "table": interval_table(result, name)}
+        for name in main + (minor if len(variants) <= _MANY_VARIANTS else [])
+    }
+    return TEMPLATES.get_template("report.html").render(
+        result=result,
+        settings=settings,
+        settings_text=json.dumps(settings, indent=2, ensure_ascii=False),
+        variants=variants.to_dict("records"),
+        verdicts=result.differences()["verdict"].value_counts().to_dict(),
+        charts=[(base64.b64encode(png(figure)).decode(), text) for figure, text in charts.overview(result)],
+        sections=sections,
+        main=main,
+        minor=minor,
+        css=CSS,
+        source="\n".join(source.splitlines()),
+        command=command,
+    )

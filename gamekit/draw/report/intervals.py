@@ -1,0 +1,72 @@
+"""One measure of a result as an HTML table with a bar for each interval, for the report and the explorer."""
+
+from pathlib import Path
+from typing import Any
+
+import jinja2
+import pandas as pd
+from markupsafe import Markup
+
+from gamekit.study import StudyResult, result_text, statistics
+from gamekit.study.measures import measure
+
+TEMPLATES = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).parent),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+TEMPLATES.filters["commas"] = "{:,}".format
+
+CSS = Path(__file__).with_name("intervals.css").read_text(encoding="utf-8")
+
+_MOODS = {statistics.UNDECIDED: "undecided", statistics.EQUIVALENT: "same"}
+
+Axis = tuple[float, float]
+
+
+def unit_of(name: str) -> str:
+    return f"% {measure(name).unit}" if measure(name).is_share else measure(name).unit
+
+
+def axis_of(result: StudyResult, name: str) -> Axis:
+    """The least and the greatest value that a measure's bars show."""
+    values = result.estimates(name)[["low", "high", "fair"]]
+    return float(values.min().min()), float(values.max().max())
+
+
+def interval_table(result: StudyResult, name: str, axis: Axis | None = None) -> Markup:
+    low, high = axis or axis_of(result, name)
+
+    def percent(value: float) -> float:
+        return round(100 * (value - low) / (high - low), 2) if high > low else 50
+
+    summary = result.summary()
+    baseline = summary["variant"].iloc[0]
+    rows = [
+        {
+            **_words(row),
+            "bar": {end: percent(row[end]) for end in ("low", "estimate", "high", "fair") if pd.notna(row[end])},
+            "is_baseline": row["variant"] == baseline,
+        }
+        for row in summary[summary["measure"] == name].to_dict("records")
+    ]
+    ends = [measure(name).text(end, precision=(high - low) / 10) for end in (low, high)]
+    compared = any("verdict" in row for row in rows)
+    return Markup(TEMPLATES.get_template("intervals.html").render(rows=rows, ends=ends, compared=compared))
+
+
+def _words(row: Any) -> dict[str, Any]:
+    name, turn = row["measure"], row.get("turn")
+    words = {
+        "variant": row["variant"],
+        "subject": ", ".join(filter(None, [row["subject"], "" if pd.isna(turn) else f"turn {turn}"])),
+        "estimate": result_text.with_interval(name, row["estimate"], row["low"], row["high"]),
+    }
+    if pd.notna(row["difference"]):
+        ends = row["difference"], row["difference_low"], row["difference_high"]
+        words["difference"] = result_text.with_interval(name, *ends, signed=True)
+        words["verdict"], _, words["advice"] = result_text.verdict(row).partition(": ")
+        words["mood"] = _MOODS.get(row["verdict"], "differs")
+    return words

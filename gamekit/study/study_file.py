@@ -1,0 +1,172 @@
+"""Study files: a `Study` written as TOML."""
+
+import difflib
+import inspect
+import os
+import re
+from collections.abc import Callable, Mapping
+from dataclasses import replace
+from importlib.metadata import entry_points
+from pathlib import Path
+from typing import Any
+
+from gamekit.core import files
+from gamekit.core.errors import GamekitError, SettingsError, quoted
+from gamekit.core.protocols import Rules
+from gamekit.core.settings import build, choose, fold, known_keys
+from gamekit.study.comparison import Study
+from gamekit.study.matches import is_table, lineup
+from gamekit.study.variants import Variant, check_count, grid
+
+FORMAT = 1
+
+_OF_STUDY = ("name", "games", "seed", "players", "rotate", "compare", "margins", "precision")
+_KEYS = ("format", "game", *_OF_STUDY, "rules", "variants", "grid")
+
+
+def load_study(source: files.FilePath) -> Study:
+    """The study in that file, or the shipped study of that name. Any mistake in it is refused now."""
+    path = locate(source)
+    text = files.read_text(path)
+    with files.naming(source):
+        return parse(text, path.parent)
+
+
+def locate(source: files.FilePath) -> Path:
+    """A bare name that is no file here means a shipped study."""
+    if not isinstance(source, str) or not re.fullmatch(r"[\w -]{1,100}", source) or Path(source).is_file():
+        return Path(os.path.expanduser(source))  # noqa: PTH111  # Path.expanduser raises for an unknown user
+    shipped = {file.stem: file for file in sorted((files.shipped("data") / "studies").glob("*.toml"))}
+    with files.naming(f"There is no file {source}"):
+        return shipped[choose(source, shipped, "shipped study")]
+
+
+def parse(text: str, folder: Path) -> Study:
+    """The study in `text`, whose paths start from `folder`."""
+    table = files.parse_toml(text)
+    files.check_format(table, FORMAT, "study file")
+    try:
+        return _study(table, folder)
+    except GamekitError as error:
+        if number := _line_of(str(error), text):
+            error.args = (f"Line {number}: {error}",)
+        raise
+
+
+def _study(table: dict[str, Any], folder: Path) -> Study:
+    game = _Game(next((value for key, value in table.items() if fold(key) == "game"), None), table, folder)
+    for key in table:
+        if fold(key) in map(fold, game.keys) and fold(key) not in _KEYS:
+            raise SettingsError(f"{key} must be under [rules], or under a variant's heading: it is one of the rules.")
+    table = known_keys(table, _KEYS, "key of a study")
+    if not isinstance(table.get("name", ""), str):
+        raise SettingsError('name must be text, in "quotes".')
+    with files.naming("[rules]"):
+        shared = game.settings(table.get("rules", {}))
+    if "players" in shared and "players" in table:
+        raise SettingsError("players is given both above the first heading and under [rules]. Keep one.")
+    players = _checked(shared.pop("players", table.get("players")))
+
+    given = _table(table.get("variants", {}), "variants must be written [variants.NAME], a heading for each.")
+    check_count(len(given))
+    variants = {}
+    for key, value in given.items():
+        with files.naming(f"Variant {quoted(key)}"):
+            if (name := " ".join(key.split())) in variants:
+                raise SettingsError("Each variant needs a name of its own.")
+            settings = game.settings(value)
+            own = settings.pop("players", None)
+            variants[name] = Variant(game.rules(shared, settings), own)
+    if "grid" in table:
+        with files.naming("[grid]"):
+            points = grid(lambda **point: game.rules(shared, point), _flattened(game.settings(table["grid"])))
+            if twice := points.keys() & variants.keys():
+                raise SettingsError(f"{quoted(min(twice))} is the name of another variant too.")
+        variants |= points
+    variants = variants or {"standard": Variant(game.rules(shared, {}))}
+
+    if players is not None:  # even if every variant has its own
+        lineup(next(iter(variants.values())).rules, players)
+    variants = {name: replace(variant, players=_checked(variant.players)) for name, variant in variants.items()}
+    return Study(variants, **{key: table[key] for key in _OF_STUDY if key in table} | {"players": players})
+
+
+class _Game:
+    """An installed game, found by its name."""
+
+    def __init__(self, name: object, table: Mapping[str, Any], folder: Path) -> None:
+        games = {point.name: point for point in entry_points(group="gamekit.games")}
+        if name is None:
+            known_keys(table, _KEYS, "key of a study")  # it may be misspelt
+            raise SettingsError(f'Begin the file with a line game = "…". Choose from: {", ".join(sorted(games))}.')
+        self._make: Callable[..., Rules] = games[choose(name, sorted(games), "game")].load()
+        self._folder = folder
+        self.keys = [*inspect.signature(self._make).parameters, "players"]
+
+    def settings(self, section: object) -> dict[str, Any]:
+        """What stands under one heading, with each key in its proper spelling."""
+        table = _table(section, "The rules go under a heading such as [variants.plain], a setting to a line.")
+        for key in table:
+            if fold(key) in _KEYS and fold(key) not in map(fold, self.keys):
+                raise SettingsError(f"{key} must be above the first heading: it belongs to the whole study.")
+        return known_keys(table, self.keys, "setting")
+
+    def rules(self, shared: Mapping[str, Any], own: Mapping[str, Any]) -> Rules:
+        settings = {**shared, **own}
+        for key, value in settings.items():
+            if isinstance(value, dict) and isinstance(common := shared.get(key), dict):
+                settings[key] = {name: item for name, item in common.items() if fold(name) not in map(fold, value)}
+                settings[key] |= value
+            elif isinstance(value, str):
+                settings[key] = self._beside_the_file(value)
+        return build(self._make, settings, "setting")
+
+    def _beside_the_file(self, text: str) -> str:
+        """Text that names a file, as a path from the study file's folder. Any other text is left as it is."""
+        path = self._folder / text.strip().replace("\\", "/")
+        is_file = re.search(r"\w\.[A-Za-z]{2,5}\s*$", text) or os.path.isfile(path)  # noqa: PTH113  # never raises
+        return str(path.absolute()) if is_file and not text.startswith("~") else text
+
+
+def _table(value: object, otherwise: str) -> dict[str, Any]:
+    if not isinstance(value, dict):
+        raise SettingsError(otherwise)
+    return value
+
+
+def _flattened(settings: Mapping[str, Any]) -> dict[str, Any]:
+    """TOML reads `penalties.jump = [1, 2]` as a table in a table, and a grid wants the dotted name."""
+    flat = {}
+    for key, value in settings.items():
+        if isinstance(value, dict):
+            flat |= {f"{key}.{inner.strip().lower()}": item for inner, item in value.items()}
+        else:
+            flat[key] = value
+    return flat
+
+
+def _checked(players: object) -> object:
+    """A table without a name is one of labels and players, so a misspelt `name` would pass for a label."""
+    if isinstance(players, dict) and not is_table(players):
+        for key, value in players.items():
+            if isinstance(value, str) and difflib.get_close_matches(fold(key[:100]), ["name"], cutoff=0.7):
+                raise SettingsError(f"Unknown key {quoted(key)}. Did you mean 'name'? If it is a label, use another.")
+    return players
+
+
+def _line_of(message: str, text: str) -> int | None:
+    """The line that a message is about, if only one line has the word that it quotes or begins with."""
+    said = re.search(r"Unknown [\w ]+ '([^']+)'|(\w+) must be", message)
+    if said is None:
+        return None
+    word = re.compile(rf"(?<![\w-]){re.escape(said[1] or said[2])}(?![\w-])", re.IGNORECASE)
+    variant = re.search(r"Variant '([^']*)'", message)
+    found, in_variant, heading = [], [], ""
+    for number, line in files.lines(text):
+        if line.startswith("[") and "=" not in line:
+            heading = line.partition(".")[2].strip("]\"' ")
+        if word.search(line):
+            found.append(number)
+            in_variant += [number] if variant and heading == variant[1] else []
+    found = in_variant or found
+    return found[0] if len(found) == 1 else None

@@ -1,0 +1,230 @@
+"""`StudyExplorer`: choose variants and players, and watch a study's intervals narrow."""
+
+import itertools
+import re
+import threading
+from collections.abc import Iterable, Iterator, Mapping
+from concurrent.futures import CancelledError
+from functools import partial
+from pathlib import Path
+from typing import Any
+
+import ipywidgets
+
+from gamekit import tricky_ways
+from gamekit.core.errors import GamekitError, SettingsError
+from gamekit.core.protocols import Rules
+from gamekit.draw import report
+from gamekit.draw.report import intervals
+from gamekit.study import Study, StudyResult, workers
+from gamekit.study.matches import lineup
+from gamekit.study.measures import measure
+from gamekit.study.variants import Variant
+from gamekit.widgets.parts.pacer import Script, in_background
+from gamekit.widgets.parts.view import View, escaped, switch_class
+
+_CSS = """
+.gk.gk .gk-caption { width: 62px; flex: none; }
+.gk .gk-choice.jupyter-button { max-width: 320px; }
+.gk .gk-choice.gk-on::before { content: "✓ " / "chosen: "; }
+.gk.gk .gk-field { width: auto; margin-right: 10px; }
+.gk.gk .gk-field .widget-label { width: 58px; text-align: left; }
+.gk.gk .gk-field input { width: 96px; flex: none; }
+.gk.gk .gk-results { display: block; max-height: 350px; overflow: auto; }
+.gk .gk-results .gk-note { margin-top: 6px; }
+.gk .gk-progress { height: 4px; margin-top: 3px; border-radius: 2px; background: var(--gk-accent); }
+"""
+
+_FIRST_MEASURE = "win share by seat"
+
+
+class StudyExplorer(View):
+    """Run studies by clicking. `result` is the latest `StudyResult`, or None before the first.
+
+    Args:
+        variants: the rules on offer, by name, as for `Study`. By default, some variants of Tricky Ways. The first two
+            start out chosen, and the first that is chosen is the baseline.
+        players: the players on offer, as a list or as a dict by label. By default, the game's built-in ones.
+        games: the number of seeds to begin with.
+    """
+
+    def __init__(
+        self,
+        variants: Mapping[str, Rules | Variant] | None = None,
+        *,
+        players: object = None,
+        games: int = 100_000,
+        seed: int = 0,
+    ) -> None:
+        self.result: StudyResult | None = None
+        self._variants = _usual_variants() if variants is None else variants
+        self._players, first_player = _on_offer(self._variants, players)
+        self._cancelled = threading.Event()
+        self._axes: dict[str, intervals.Axis] = {}
+        super().__init__(_CSS + intervals.CSS)
+        self._pacer = self._new_pacer()
+        with self._owning():
+            self._variant_buttons = self._choices(self._variants, list(self._variants)[:2])
+            self._player_buttons = self._choices(self._players, [first_player])
+            self._games = ipywidgets.Text(str(games), description="Games", tooltip="For each variant and seating")
+            self._seed = ipywidgets.Text(str(seed), description="Seed")
+            self._measure = ipywidgets.Dropdown(options=[_FIRST_MEASURE], description="Measure")
+            self._measure.observe(lambda _: self._draw(), "value")
+            fields = [field.add_class("gk-field") for field in (self._games, self._seed, self._measure)]
+            self._run_button = self._button("Run", self._run, classes="gk-ready")
+            self._stop_button = self._button("Stop", lambda: self._cancelled.set(), "The result is then exploratory")
+            self._export_button = self._button("Export", self._export, "Write the report and tables to a new folder")
+            self._status, self._table = self._html(), self._html("gk-results")
+            self._lay_out(
+                self._box("gk-row", self._html("gk-caption", "Variants"), *self._variant_buttons.values()),
+                self._box("gk-row", self._html("gk-caption", "Players"), *self._player_buttons.values()),
+                self._box("gk-row", *fields, self._run_button, self._stop_button, self._export_button),
+                self._status,
+                self._table,
+            )
+        self._enable(running=False)
+        self._say("Choose variants and players, and press Run. Several players take the seats in rotation.")
+
+    def close(self) -> None:
+        if hasattr(self, "_cancelled"):  # Python also closes a view whose arguments were refused
+            self._cancelled.set()
+        super().close()
+
+    def _caption(self) -> str:
+        if self.result is not None:
+            return str(self.result)
+        return f"Study explorer. Variants: {', '.join(map(str, self._variants))}. Players: {', '.join(self._players)}."
+
+    def _choices(self, names: Iterable[str], chosen: list[str]) -> dict[str, ipywidgets.Button]:
+        def toggle(name: str) -> None:
+            switch_class(buttons[name], "gk-on", name not in _chosen(buttons))
+
+        buttons = {name: self._button(str(name), partial(toggle, name), str(name), "gk-choice") for name in names}
+        for name in chosen:
+            toggle(name)
+        return buttons
+
+    def _study(self) -> Study:
+        variants = {name: self._variants[name] for name in _chosen(self._variant_buttons)}
+        players = {label: self._players[label] for label in _chosen(self._player_buttons)}
+        if not variants or not players:
+            raise SettingsError("Choose at least one variant and one player.")
+        return Study(variants, players=players, games=_typed(self._games.value), seed=_typed(self._seed.value))
+
+    def _run(self) -> None:
+        if not self._pacer.busy:
+            self._pacer.run(self._play())
+
+    def _play(self) -> Script:
+        self._cancelled = threading.Event()
+        self._enable(running=True)
+        try:
+            study = self._study()
+            self.result, self._axes = None, {}
+            self._draw()
+            self._say("Playing the first games…", share=0)
+            results = study.watch(progress=False)
+            while result := (yield from in_background(partial(_next, results, self._cancelled))):
+                self._show(result)
+                self._say(f"Playing: {result.seeds:,} of {study.games:,} seeds.", share=result.seeds / study.games)
+        except CancelledError:
+            self._say(f"Stopped after {self.result.seeds:,} seeds: exploratory." if self.result else "Stopped.")
+        except Exception as error:  # a user's own rules can raise anything, and no cell would show it
+            self._say(str(error) if isinstance(error, GamekitError) else repr(error), "gk-bad")
+        else:
+            self._say(f"Finished all {study.games:,} seeds.", "gk-good")
+        self._enable(running=False)
+        self._draw()
+
+    def _show(self, result: StudyResult) -> None:
+        self.result = result
+        if list(self._measure.options) != result.measures:
+            chosen = self._measure.value
+            self._measure.options = result.measures
+            self._measure.value = chosen if chosen in result.measures else result.measures[0]
+        self._draw()
+
+    def _draw(self) -> None:
+        result, name = self.result, self._measure.value
+        if result is None or name not in result.measures:
+            self._table.value = ""
+            return
+        # An axis that shrank with the intervals would hide that they narrow.
+        ends = (*intervals.axis_of(result, name), *self._axes.get(name, ()))
+        self._axes[name] = min(ends), max(ends)
+        variants = result.variants()
+        facts = (
+            f"Unit: {intervals.unit_of(name)}. {variants['distinct_games'].sum():,} of {variants['games'].sum():,} games "
+            f"were distinct. {measure(name).note}"
+        )
+        warnings = result.warnings if self._stop_button.disabled else []  # until the end, any result is exploratory
+        self._table.value = (
+            f'{intervals.interval_table(result, name, self._axes[name])}<div class="gk-faint">{escaped(facts)}</div>'
+            + "".join(f'<div class="gk-note gk-bad">{escaped(warning)}</div>' for warning in warnings)
+        )
+
+    def _export(self) -> None:
+        if self.result is None:
+            return
+        folder = next(path for number in itertools.count(1) if not (path := Path(f"study-{number}")).exists())
+        try:
+            folder.mkdir()
+            report.write(self.result, folder)
+        except (OSError, GamekitError) as error:
+            self._say(f"The export failed: {error}", "gk-bad")
+        else:
+            self._say(f"Wrote {', '.join(report.FILES)} to the folder {folder}, beside this notebook.", "gk-good")
+
+    def _enable(self, *, running: bool) -> None:
+        choices = (*self._variant_buttons.values(), *self._player_buttons.values())
+        for control in (*choices, self._games, self._seed, self._run_button):
+            control.disabled = running
+        self._stop_button.disabled = not running
+        self._export_button.disabled = running or self.result is None
+
+    def _say(self, text: str, mood: str = "", *, share: float | None = None) -> None:
+        bar = "" if share is None else f'<div class="gk-progress" style="width: {share:.1%}"></div>'
+        self._status.value = f'<div class="gk-note {mood}" role="status">{escaped(text)}{bar}</div>'
+
+
+def _usual_variants() -> Mapping[str, Rules]:
+    changes: dict[str, dict[str, Any]] = {
+        "plain": {},
+        "penalties": {"penalties": True},
+        "Version 2": {"version": 2},
+        "two rounds": {"rounds": 2},
+        "teams": {"teams": True},
+        "stalls": {"stall_chance": 0.05},
+        "fixed start": {"start": None},
+    }
+    return {name: tricky_ways.Rules(**{"start": "random", **change}) for name, change in changes.items()}
+
+
+def _on_offer(variants: object, players: object) -> tuple[dict[str, object], str]:
+    """The players to choose from by label, and the one that starts out chosen."""
+    if not isinstance(variants, Mapping) or not variants:
+        raise SettingsError('The explorer needs its variants by name, as in StudyExplorer({"plain": Rules()}).')
+    first = next(iter(variants.values()))
+    rules = first.rules if isinstance(first, Variant) else first
+    if players is None and hasattr(rules, "players"):
+        names = list(rules.players())
+        return {name: name for name in names}, getattr(rules, "default_player", names[0])
+    seated, labels = lineup(rules, players)
+    if not seated:
+        raise SettingsError("The explorer needs at least one player.")
+    return dict(zip(labels, seated, strict=True)), labels[0]
+
+
+def _chosen(buttons: Mapping[str, ipywidgets.Button]) -> list[str]:
+    return [name for name, button in buttons.items() if "gk-on" in button._dom_classes]
+
+
+def _typed(text: str) -> Any:
+    """The number in a text box. Anything else goes on as it is, for `Study` to refuse."""
+    digits = re.fullmatch(r"\s*(\d{1,20}|\d{1,3}([, _]\d{3}){1,6})\s*", text)
+    return int(re.sub(r"\D", "", text)) if digits else text
+
+
+def _next(results: Iterator[StudyResult], cancelled: threading.Event) -> StudyResult | None:
+    workers.cancel_on(cancelled)
+    return next(results, None)

@@ -1,0 +1,119 @@
+import csv
+import io
+import socket
+from html.parser import HTMLParser
+
+import pandas as pd
+import pytest
+from pandas.testing import assert_frame_equal
+
+from gamekit import simulate
+from gamekit import tunnelz as tz
+from gamekit.cli import main
+from gamekit.cli import study as command
+from gamekit.draw import report
+from gamekit.study import Study, StudyResult, load_study, store
+from tests.study.race import Rules
+
+STUDY = """name = "Swap <i>or not</i>"
+game = "tunnelz"
+games = 300
+seed = 11
+players = "random"
+
+[variants.plain]
+
+[variants.swap]
+swap = true
+"""
+
+
+class Page(HTMLParser):
+    def __init__(self, html):
+        super().__init__()
+        self.tags, self.links, self.texts = set(), [], []
+        self.feed(html)
+
+    def handle_starttag(self, tag, attributes):
+        self.tags.add(tag)
+        self.links += [value for name, value in attributes if name in ("src", "href")]
+
+    def handle_data(self, data):
+        self.texts.append(data.strip())
+
+
+@pytest.fixture(autouse=True)
+def _in_a_folder_with_a_study_file(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "swap.toml").write_text(STUDY)
+
+
+def study(*flags):
+    return main(["study", "swap.toml", "--out", "out", *flags])
+
+
+def test_the_command_prints_and_writes_the_result(tmp_path, capsys):
+    assert study("--games", "400", "--workers", "2") == 0
+    expected = load_study("swap.toml").run(games=400)
+    assert str(expected) in capsys.readouterr().out
+    numbers = ["estimate", "low", "high", "difference"]
+    assert_frame_equal(pd.read_csv("out/summary.csv")[numbers], expected.summary()[numbers])
+    assert StudyResult.load("out/result.json").settings == expected.settings
+
+    games = pd.read_parquet("out/games", filters=[("variant", "==", "swap")])
+    assert list(games.win_share) == list(simulate(tz.Rules(swap=True), "random", 400, seed=11).scores.win_share)
+
+    page = Page((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
+    assert "img" in page.tags
+    assert all(link.startswith(("data:image/png", "#")) for link in page.links)
+    assert {STUDY.strip(), "Swap <i>or not</i>", "gamekit study swap.toml --out results --games 400"} <= {*page.texts}
+    assert f"{expected.estimates('draws').estimate[1]:.1%}" in page.texts
+    assert any("The seed is 11." in text and f"numpy {store.versions()['numpy']}" in text for text in page.texts)
+
+
+def test_names_stay_text_in_the_page_and_the_spreadsheet():
+    names = ["=1+1", " @SUM(A1)", "-2", "<script>$\\frac$</script>", 'Zoë, "the"\nbold', "{{ 7 * 7 }}"]
+    result = Study(dict.fromkeys(names, Rules()), players={"+<u>": "stepper"}, games=20, name="</title><u>").run()
+    page = Page(report.report_html(result))
+    assert not page.tags & {"script", "u"}
+    assert {name.strip() for name in names} <= {*page.texts}
+    rows = list(csv.reader(io.StringIO(report.summary_csv(result))))
+    assert rows[0][0] == "\ufeff" + '"variant"'
+    assert {row[0] for row in rows[1:]} == {"'=1+1", "' @SUM(A1)", "'-2", *names[3:]}
+
+
+def test_a_mistake_is_told_without_a_traceback_before_any_work(tmp_path, capsys):
+    (tmp_path / "swap.toml").write_text(STUDY.replace("swap =", "swop ="))
+    assert study() == 2
+    assert "swap.toml: Line 10: Variant 'swap': Unknown setting 'swop'. Did you mean 'swap'?" in capsys.readouterr().err
+    assert not (tmp_path / "out").exists()
+
+
+def test_someone_elses_summary_is_not_overwritten(tmp_path, capsys):
+    (tmp_path / "out").mkdir()
+    (tmp_path / "out" / "summary.csv").write_text("mine")
+    assert study() == 2
+    assert "summary.csv exists" in capsys.readouterr().err
+    assert [path.read_text() for path in (tmp_path / "out").iterdir()] == ["mine"]
+
+
+def test_an_interrupt_writes_no_summary_and_says_how_to_resume(tmp_path, monkeypatch, capsys):
+    write = store.Store.write
+
+    def write_then_interrupt(*arguments):
+        write(*arguments)
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(store.Store, "write", write_then_interrupt)
+    assert study() == 130
+    assert "The same command resumes" in capsys.readouterr().err
+    assert len(pd.read_parquet("out/games")) == 600
+    assert not (tmp_path / "out" / "summary.csv").exists()
+
+
+def test_a_scheduler_that_does_not_answer_is_explained(monkeypatch, capsys):
+    monkeypatch.setattr(command, "_CONNECT_SECONDS", 0.2)
+    with socket.socket() as deaf:
+        deaf.bind(("127.0.0.1", 0))
+        assert study("--scheduler", f"tcp://127.0.0.1:{deaf.getsockname()[1]}") == 2
+    assert "No Dask scheduler answers" in capsys.readouterr().err

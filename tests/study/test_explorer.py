@@ -1,0 +1,67 @@
+import asyncio
+import threading
+import time
+
+import pytest
+
+from gamekit import SettingsError
+from gamekit.study import Study, StudyResult
+from gamekit.widgets import StudyExplorer
+from tests.study.race import Rules, Stepper
+
+VARIANTS = {"long": Rules(), "<b>short</b>": Rules(line=4), "slippery": Rules(slip=0.5)}
+
+
+def test_it_runs_what_is_chosen_and_exports_without_overwriting(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "study-1").mkdir()
+    players = {"bold": "stepper", "shy": Stepper(most=2)}
+    explorer = StudyExplorer(VARIANTS, players=players, games=50)
+    for button in (explorer._variant_buttons["long"], explorer._variant_buttons["slippery"]):
+        button.click()
+    explorer._player_buttons["shy"].click()
+    explorer._seed.value = " 1,000"
+    explorer._run_button.click()
+    expected = Study(dict(list(VARIANTS.items())[1:]), players=players, games=50, seed=1000).run()
+    assert repr(explorer) == str(expected)
+    explorer._measure.value = "game length"
+    assert f"{expected.estimates('game length').estimate[1]:.2f}" in explorer._table.value
+    assert "&lt;b&gt;short" in explorer._table.value
+    explorer._export_button.click()
+    assert StudyResult.load("study-2/result.json").settings == expected.settings
+    assert not list((tmp_path / "study-1").iterdir())
+
+
+def test_mistakes_are_shown_and_it_can_run_again():
+    explorer = StudyExplorer(VARIANTS, players=[lambda game, rng: 9, "stepper"], games=5)
+    for games, message in (("5", "illegal move"), ("1,5", "games must be a whole number")):
+        explorer._games.value = games
+        explorer._run_button.click()
+        assert message in explorer._status.value
+        assert not explorer._run_button.disabled
+    explorer._player_buttons["lambda"].click()
+    explorer._run_button.click()
+    assert "at least one variant and one player" in explorer._status.value
+    with pytest.raises(SettingsError, match="by name"):
+        StudyExplorer([Rules()])
+
+
+@pytest.mark.parametrize("end", [lambda explorer: explorer._stop_button.click(), StudyExplorer.close])
+def test_stopping_or_closing_ends_even_a_slow_players_games(end):
+    calls = []
+
+    def slow(game, rng):
+        calls.append(time.sleep(0.01))
+        return 1
+
+    async def use():
+        explorer = StudyExplorer(VARIANTS, players=slow)
+        explorer._run_button.click()
+        while not calls:
+            await asyncio.sleep(0.01)
+        end(explorer)
+        while any(thread.name.startswith("gamekit") for thread in threading.enumerate()):
+            await asyncio.sleep(0.01)
+
+    asyncio.run(use())
+    assert len(calls) < 1000  # the first chunk alone has more moves
