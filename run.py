@@ -8,6 +8,8 @@
   python run.py test [--full]    run all the checks
   python run.py refresh [FILES]  run notebooks and store their outputs
   python run.py bench [NAMES]    measure speed and memory
+  python run.py mutate [NAMES]   show that the notebooks catch changed rules
+  python run.py findings         make the large study runs again
   python run.py lock             pin the dependencies again, in requirements.lock
 
 It needs Python 3.11 or newer and nothing else. To start afresh, delete .venv and .uv.
@@ -29,7 +31,13 @@ UV = "uv>=0.13,<1"
 OLDEST_PYTHON = (3, 11)
 
 FOR_USERS = ("lab", "play", "study", "worksheet")
-FOR_DEVELOPERS = {"test": "tools.check", "refresh": "tools.refresh", "bench": "benchmarks"}
+FOR_DEVELOPERS = {
+    "test": "tools.check",
+    "refresh": "tools.refresh",
+    "bench": "benchmarks",
+    "mutate": "tools.mutate",
+    "findings": "tools.findings",
+}
 
 
 def program(environment: Path, name: str) -> Path:
