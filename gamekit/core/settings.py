@@ -5,6 +5,7 @@ import difflib
 import inspect
 import numbers
 import re
+import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -15,7 +16,7 @@ T = TypeVar("T")
 
 def fold(name: str) -> str:
     """What two spellings of a name have in common: `Tricky Ways` and `tricky_ways` both give `trickyways`."""
-    return re.sub(r"[\s_\-–]+", "", name).casefold()
+    return re.sub(r"[\s_\-–]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
 def choose(name: object, valid: Iterable[str], what: str) -> str:
@@ -69,7 +70,7 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     if isinstance(value, float) and value.is_integer():
         value = int(value)
     if isinstance(value, bool) or not isinstance(value, numbers.Integral) or not low <= int(value) <= high:
-        raise SettingsError(f"{what} must be a whole number from {low:,} to {high:,}, not {quoted(value)}.")
+        raise SettingsError(f"{what} must be a whole number from {low:,} to {high:,}, not {_not_a_number(value)}.")
     return int(value)
 
 
@@ -77,8 +78,12 @@ def number(value: object, what: str, low: float, high: float) -> float:
     """`value` as a float from `low` to `high`."""
     real: Any = value
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not low <= real <= high:
-        raise SettingsError(f"{what} must be a number from {low:g} to {high:g}, not {quoted(value)}.")
+        raise SettingsError(f"{what} must be a number from {low:g} to {high:g}, not {_not_a_number(value)}.")
     return float(real)
+
+
+def _not_a_number(value: object) -> str:
+    return quoted(value) + (", which is text: write numbers without quotes" if isinstance(value, str) else "")
 
 
 def switch(value: Any, what: str) -> bool:

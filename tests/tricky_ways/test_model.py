@@ -203,6 +203,7 @@ def test_a_board_brings_its_cubes_along():
         ({"version": 3}, "version must be"),
         ({"seats": 5}, "from 2 to 4"),
         ({"seats": True}, "whole number"),
+        ({"seats": "4"}, "without quotes"),
         ({"rounds": 0}, "rounds must be"),
         ({"teams": True, "seats": 3}, "four players"),
         ({"teams": "false"}, "true or false"),
