@@ -1,7 +1,8 @@
 """Flat pictures, which read in black and white: the five layers, and the six sides."""
 
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import pairwise, product
+from functools import partial
+from itertools import pairwise, product, repeat
 from math import ceil, pi
 
 from matplotlib.axes import Axes
@@ -20,6 +21,12 @@ ACROSS, DOWN = 7.2, 8.0
 Point = tuple[float, float]
 
 
+def point_of(cell: Cell, columns: int) -> Point:
+    """Where `layers` draws a cell. One that is just outside a red side is drawn in the layer next to it."""
+    row, column = divmod(min(max(cell[2], 1), SIZE) - 1, columns)
+    return cell[0] + column * ACROSS, cell[1] - row * DOWN
+
+
 def layers(
     game: Game,
     ax: Axes | None = None,
@@ -27,25 +34,23 @@ def layers(
     marks: Mapping[Cell, str] | None = None,
     labels: Mapping[Cell, str] | None = None,
     path: Sequence[Cell] = (),
-    moves: str | Iterable[str] = (),
+    moves: str | Iterable[str] | Mapping[str, str] = (),
     columns: int = SIZE,
 ) -> Axes:
     """The layers z=1 to z=5, each with x across and y up, in rows of `columns`.
 
-    `marks` gives cells a colour and `labels` a short text, `path` is dotted, and each of `moves` gets an arrow.
-    A block that stands along z shows in two layers, with a triangle that points to its other half.
+    `marks` gives cells a colour and `labels` a short text, `path` is dotted, and each of `moves` gets an arrow,
+    in a colour of its own if they are a mapping. A block that stands along z shows in two layers, with a triangle that points
+    to its other half.
     """
     columns = whole(columns, "columns", 1, SIZE)
     lowest = -(ceil(SIZE / columns) - 1) * DOWN
     ax, unit = canvas(ax, (-0.9, columns * ACROSS - 0.5), (lowest - 0.7, 7.5), inches=1.9 * columns)
 
-    def at(cell: Cell) -> Point:
-        row, column = divmod(min(max(cell[2], 1), SIZE) - 1, columns)
-        return cell[0] + column * ACROSS, cell[1] - row * DOWN
-
+    at = partial(point_of, columns=columns)
     for z in INSIDE:
         x, y = at((0, 0, z))
-        _grid(ax, (x, y), unit, (SIDE_PAINT[0], SIDE_PAINT[1]), "xy" if z == 1 else "")
+        _grid(ax, (x, y), unit, (SIDE_PAINT[0], SIDE_PAINT[1]), "xy" if (x, y) == (0, lowest) else "")
         ax.text(x + 3, y + 6.9, f"z = {z}", size=0.82 * unit, color=INK, ha="center", va="center")
     shapes: list[Patch] = [_tile(at(cell), at(cell), 0.5, paint, paint, 0) for cell, paint in (marks or {}).items()]
     for block in game.blocks:
@@ -71,10 +76,11 @@ def layers(
     for cell, text in (labels or {}).items():
         ink = ON_PAINT[holders.get(cell, "white")]
         ax.text(*at(cell), plain(text), size=0.62 * unit, color=ink, ha="center", va="center_baseline", zorder=5)
-    for move in as_moves(moves):
+    paints = moves.values() if isinstance(moves, Mapping) else repeat(BLUE)
+    for move, paint in zip(as_moves(moves), paints, strict=False):
         if move != SWAP:  # an arrow along z flies into the page or out of it, so it shows as a cross
             marker = {"x+": ">", "x-": "<", "y+": "^", "y-": "v"}.get(move[:2], "X")
-            ax.plot(*at(move.place(0)), marker, ms=0.85 * unit, color=BLUE, mec="white", mew=0.8, zorder=6)
+            ax.plot(*at(move.place(0)), marker, ms=0.85 * unit, color=paint, mec="white", mew=0.8, zorder=6)
     return ax
 
 

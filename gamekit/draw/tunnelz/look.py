@@ -9,6 +9,8 @@ ON_PAINT = {"white": INK, "black": "#FFFFFF"}
 """The colour of what is written on a block."""
 SIDE_PAINT = (PAINT["white"], PAINT["black"], "#C8372D")
 """The sides across x, y and z."""
+WALL_PAINT = ("#EDF1F4", "#AEB4BC", "#F2C9C3")
+"""The same sides, as they look behind the blocks."""
 EMPTY, GRID = "#D9E2E8", "#A9B6BF"
 
 

@@ -11,7 +11,7 @@ from matplotlib.path import Path
 from numpy.typing import ArrayLike, NDArray
 
 from gamekit.draw.style import GREY, INK, ORANGE
-from gamekit.draw.tunnelz.look import SIDE_PAINT, canvas
+from gamekit.draw.tunnelz.look import SIDE_PAINT, WALL_PAINT, canvas
 from gamekit.tunnelz import Block, Game
 from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, Cell
 
@@ -24,7 +24,6 @@ FACING = np.sign(TOWARDS_EYE)
 LOW, HIGH = 0.5, SIZE + 0.5
 SHADES = {"white": ("#D8D5C8", "#F1EFE6", "#FFFFFF"), "black": ("#17181C", "#2B2D33", "#4A4D57")}
 """The faces across x, y and z."""
-WALLS = ("#EDF1F4", "#AEB4BC", "#F2C9C3")
 
 
 def cube(
@@ -74,7 +73,7 @@ def _far_walls(ax: Axes, game: Game) -> None:
     for axis, a, b in product(range(3), INSIDE, INSIDE):
         centre = np.insert(np.array([a, b], dtype=float), axis, _side(axis, near=False)[axis])
         squares.append(_seen(_square(centre, axis, 0.5)))
-        paints.append("#CF9D96" if axis == 2 and (a, b) in shaded else WALLS[axis])
+        paints.append("#CF9D96" if axis == 2 and (a, b) in shaded else WALL_PAINT[axis])
     ax.add_collection(PolyCollection(squares, facecolors=paints, edgecolors=to_rgba(GREY, 0.35), lw=0.5), False)
 
 

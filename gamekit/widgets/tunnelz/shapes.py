@@ -1,0 +1,107 @@
+"""The solids of the 3D toy. The cube's centre is the origin, and a cell is one unit wide."""
+
+from collections.abc import Iterable
+from functools import cache
+from itertools import pairwise, product
+
+import numpy as np
+from manifold3d import Manifold
+from matplotlib.colors import to_rgb
+from numpy.typing import ArrayLike, NDArray
+from scipy.spatial.transform import Rotation
+
+from gamekit.draw.style import INK, ORANGE
+from gamekit.tunnelz import Move
+from gamekit.tunnelz.moves import SIZE, Cell
+from gamekit.tunnelz.paths import NEIGHBOURS
+from gamekit.widgets.tunnelz.scene import Sight
+
+Points = NDArray[np.float32]
+HALF = SIZE / 2
+
+
+def point(cell: ArrayLike) -> NDArray[np.float64]:
+    return np.asarray(cell, dtype=np.float64) - (SIZE + 1) / 2
+
+
+def heading(move: Move) -> NDArray[np.float64]:
+    """The direction of a push."""
+    return point(move.place(1)) - point(move.place(0))
+
+
+def facing(direction: ArrayLike) -> Rotation:
+    """A turn that points a solid along an axis. Each is made pointing along z."""
+    x, y, z = np.asarray(direction)
+    return Rotation.from_rotvec(np.array([-y, x, 0]) * np.pi / 2 if z == 0 else (np.pi * (z < 0), 0, 0))
+
+
+def triangles(solid: Manifold) -> tuple[Points, Points]:
+    """The corners of a solid's triangles, and their normals."""
+    mesh = solid.calculate_normals(min_sharp_angle=50).to_mesh()
+    corners = np.asarray(mesh.vert_properties, dtype=np.float32)[np.asarray(mesh.tri_verts).ravel()]
+    return corners[:, :3].copy(), corners[:, 3:6].copy()
+
+
+def block(grown: float = 0) -> Manifold:
+    ball = Manifold.sphere(0.09 + grown, 8)
+    return Manifold.batch_hull(
+        [ball.translate(corner) for corner in product((-0.37, 0.37), (-0.37, 0.37), (-0.87, 0.87))]
+    )
+
+
+def block_edges() -> Manifold:
+    """The twelve edges of a block, as bars."""
+    size = np.array([1.02, 1.02, 2.02])
+    cage = Manifold.cube(size, center=True)
+    for axis in np.eye(3):
+        cage -= Manifold.cube(size - 0.13 + axis, center=True)
+    return cage
+
+
+def frame() -> Manifold:
+    """The rim of a side."""
+    return Manifold.cube((SIZE + 0.2, SIZE + 0.2, 0.1), center=True) - Manifold.cube((SIZE, SIZE, 1), center=True)
+
+
+def lattice() -> Manifold:
+    """The bars between the mouths of a side."""
+    bars = Manifold()
+    for offset in np.arange(1, SIZE) - HALF:
+        bar = Manifold.cube((0.035, SIZE, 0.02), center=True).translate((offset, 0, 0))
+        bars += bar + bar.rotate((0, 0, 90))
+    return bars
+
+
+def wand() -> Manifold:
+    """Its tip is at the origin."""
+    return (Manifold.cylinder(7, 0.2, 0.2, 16) + Manifold.sphere(0.42, 20)).translate((0, 0, -7))
+
+
+@cache
+def _mark(kind: str) -> Points:
+    solids = {
+        "bead": Manifold.sphere(1, 12),
+        "rod": Manifold.cylinder(1, 1, 1, 6),
+        "arrow": Manifold.cylinder(0.7, 0.24, 0, 12),
+    }
+    return triangles(solids[kind])[0]
+
+
+def overlay(sight: Sight) -> tuple[Points, Points]:
+    """The highlights as one list of corners and their colours, so that changing them makes no new widget."""
+    pieces: list[tuple[ArrayLike, str]] = [(np.zeros((3, 3)), INK)]  # three.js cannot draw an empty buffer
+
+    def thread(cells: Iterable[Cell], links: Iterable[tuple[Cell, Cell]], paint: str, size: float) -> None:
+        rod = _mark("rod") * (size / 2.5, size / 2.5, 1)
+        pieces.extend((facing(point(b) - point(a)).apply(rod) + point(a), paint) for a, b in links)
+        pieces.extend((_mark("bead") * size + point(cell), paint) for cell in cells)
+
+    for group, paint in sight.groups.items():
+        thread(group, ((a, b) for a in group for b in NEIGHBOURS[a] if a < b and b in group), paint, 0.16)
+    thread(sight.path, pairwise(sight.path), ORANGE, 0.22)
+    for text, paint in sight.arrows.items():
+        move = Move(text)
+        pieces.append((facing(heading(move)).apply(_mark("arrow")) + point(move.place(0)) - 0.3 * heading(move), paint))
+    corners = [np.asarray(corners) for corners, _ in pieces]
+    paints = np.repeat([to_rgb(paint) for _, paint in pieces], [len(piece) for piece in corners], axis=0)
+    return np.concatenate(corners).astype(np.float32), paints.astype(np.float32)

@@ -1,0 +1,74 @@
+"""What the cube says."""
+
+from collections.abc import Collection
+
+import numpy as np
+
+from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, winning_moves
+from gamekit.tunnelz.cube import COLOURS
+from gamekit.tunnelz.moves import cell_names
+from gamekit.widgets.tunnelz.scene import urgent
+
+_ADVISER = AlphaBeta(depth=4)
+
+
+def _where(block: Block) -> str:
+    return cell_names(block.inside) + ", half sticking out" * (len(block.inside) == 1)
+
+
+def _counted(count: int, thing: str) -> str:
+    return f"{count} {thing}{'s' * (count != 1)}"
+
+
+def preview(game: Game, move: Move) -> str:
+    push = game.preview(move)
+    shoves = "".join(f" A {block.colour} block is shoved to {_where(block)}." for block in push.shoved.values())
+    return f"{move}: the new block ends on {_where(push.block)}.{shoves} Click the mouth again, or press Push."
+
+
+def report(game: Game) -> str:
+    """What the last move came to."""
+    if not game.history:
+        return "White joins the two white sides, and Black the two black ones. Click a mouth on any side."
+    before, move = game.at(-1), game.history[-1]
+    if move == SWAP:
+        return "Seat 2 has swapped: it now plays White, and seat 1 plays Black."
+    shoved, mover = len(before.preview(move).shoved), before.colour_to_move
+    text = f"{mover.title()} played {move}" + f" and shoved {_counted(shoved, 'block')}" * bool(shoved) + "."
+    if winner := game.winning_colour:
+        whose = "the" if winner == mover else f"{winner.title()}'s"
+        return f"{text} That completes {whose} path {cell_names(game.winning_path)}."
+    if game.is_over:
+        return f"{text} All blocks are in, and there is no path."
+    return text + " Seat 2 may now swap, and take over White." * (SWAP in game.legal_moves())
+
+
+def facts(game: Game, highlights: Collection[str]) -> list[str]:
+    """What each highlight shows."""
+    mover, lines = game.colour_to_move, []
+    if "groups" in highlights:
+        lines.append(", ".join(f"{c.title()} has {_counted(len(game.groups(c)), 'group')}" for c in COLOURS) + ".")
+    if "threats" in highlights:
+        colour, moves = urgent(game)
+        news = f"{colour.title()} {'can' if colour == mover else 'threatens to'} win in {_counted(len(moves), 'way')}."
+        lines.append(news if moves else "Nobody can win with one move.")
+    if "path" in highlights and not game.is_over:
+        to_go = game.cells_to_go(mover)
+        lines.append(f"{mover.title()} " + (f"has {_counted(to_go, 'cell')} to go." if to_go else "is walled off."))
+    return lines
+
+
+def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
+    """A good move, and why. This can take a moment, so it is for a thread."""
+    move = _ADVISER(game, rng)
+    after = game.play(move)
+    if after.winners == (game.to_move,):
+        return move, "wins at once"
+    for moves in (2, 3):
+        if move in winning_moves(game, 2 * moves - 1):
+            return move, f"forces a win in {moves} moves, whatever the reply"
+    if winning_moves(after, 3):
+        return move, f"holds out longest, though {after.colour_to_move.title()} can force a win"
+    if game.threats(after.colour_to_move):
+        return move, "stops the threat"
+    return move, "looks best, five plies ahead"
