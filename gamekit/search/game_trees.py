@@ -47,7 +47,7 @@ def minimax(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -> T
         for move in moves(node.state):
             replies.append((yield from search(after(node, move))))
         best = (max if ours else min)(replies, key=lambda r: r.value)
-        yield backed_up(node, ours, best.value)
+        yield backed_up(node, ours, best)
         return best
 
     return (yield from search(Node(game)))
@@ -77,8 +77,8 @@ def alpha_beta(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -
                 best, beta = reply, min(beta, reply.value)
             if alpha >= beta:
                 yield cut_off(node, ours, alpha, beta)
-                return best
-        yield backed_up(node, ours, best.value)
+                return Verdict(best.value, best.leaf, exact=False)
+        yield backed_up(node, ours, best)
         return best
 
     return (yield from search(Node(game), -inf, inf))
@@ -206,10 +206,11 @@ def judged(node: Node, value: float) -> Step:
     return Step("examine", node, sentence, {"value": value}, (node,), notes={node: {"value": value}})
 
 
-def backed_up(node: Node, ours: bool, value: float) -> Step:
+def backed_up(node: Node, ours: bool, best: Verdict) -> Step:
     pick = "we pick the highest" if ours else "they pick the lowest"
     sentence = f"{_where(node).capitalize()} {pick} of the values found: {{value}}."
-    return Step("value", node, sentence, {"value": value}, notes={node: {"value": value}})
+    kind = "value" if best.exact else "at most" if ours else "at least"
+    return Step("value", node, sentence, {"value": best.value}, notes={node: {kind: best.value}})
 
 
 def cut_off(node: Node, ours: bool, alpha: float, beta: float) -> Step:
@@ -238,5 +239,5 @@ def grown(node: Branch) -> Step:
 
 def played_out(node: Branch, value: int) -> Step:
     end = {1: "a win", 0: "a draw", -1: "a loss"}[value]
-    sentence = f"Random play {_where(node)} ends in {end} for us. Count it in every node above."
+    sentence = f"Random play {_where(node)} ends in {end} for us. Count it all the way back to the start."
     return Step("value", node, sentence, notes={n: {"wins": n.wins, "visits": n.visits} for n in node.ancestry()})

@@ -75,7 +75,7 @@ def iterative_deepening(problem: Problem) -> PathSearch:
     """Find a path of the fewest moves in little memory, by searching depth-first a little deeper each time."""
     for depth in count():
         frontier, cut_off = Stack(root(problem)), False
-        yield started(frontier, why="Start afresh, to depth {d}", d=depth)
+        yield started(frontier, why="Start over, to depth {d}", d=depth)
         while frontier:
             node = frontier.pop()
             yield chosen(node, "it was added last")
@@ -143,7 +143,7 @@ def a_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
     yield started(frontier)
     while frontier:
         node = frontier.pop()
-        yield chosen(node, "its f = g + h = {g} + {h} = {f} is the lowest")
+        yield chosen(node, "its f = {g} + {h} = {f} is the lowest")
         if problem.is_goal(node.state):
             return node
         for child in children(problem, node, heuristic):
@@ -160,7 +160,7 @@ def ida_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
     bound = root(problem, heuristic).f
     while bound < inf:
         frontier, beyond = Stack(root(problem, heuristic)), inf
-        yield started(frontier, why="Start afresh, up to f = {b}", b=bound)
+        yield started(frontier, why="Start over, to f = {b}", b=bound)
         while frontier:
             node = frontier.pop()
             yield chosen(node, "it was added last")
@@ -189,7 +189,7 @@ def bidirectional(problem: TwoWayProblem) -> PathSearch:
     while all(frontiers):
         ahead, behind = frontiers[0].first, frontiers[1].first
         if best and ahead.g + behind.g >= best.g:
-            return best  # no path that is still unknown can be cheaper
+            return best  # no unknown path can be cheaper
         side = 0 if ahead.rank < behind.rank else 1
         node, earlier = frontiers[side].pop(), best
         yield chosen(node, "it is the nearest to either end, g = {g}")
@@ -203,7 +203,7 @@ def bidirectional(problem: TwoWayProblem) -> PathSearch:
                     best = joined(child, other)
         yield expanded(node, frontiers[side])
         if best and best is not earlier:
-            yield improved(best, "The searches meet, on a path of cost {g}")
+            yield improved(best, "The searches meet: a path costs {g}")
     return best
 
 

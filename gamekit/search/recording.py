@@ -125,8 +125,11 @@ class Frame(Drawn):
 
     @cached_property
     def path(self) -> list[Node]:
-        """The nodes from the root to the one that this step is about."""
-        return self.step.node.lineage() if self.step.node else []
+        """The nodes from the root to the one that this step is about. At a limit: as far as the search had come."""
+        node = self.step.node
+        if self.step.result and self.step.result.status == "limit":
+            node = self.best or self.recording.steps[self.index - 1].node
+        return node.lineage() if node else []
 
     def children(self, node: Node | None) -> list[Node]:
         """The children that `node` has so far in the search tree. Those of None are the roots."""
@@ -138,7 +141,8 @@ class Frame(Drawn):
         if node is self.step.node:
             return "current"
         if self.recording.search.is_game or node not in self.recording._added:
-            return "pruned" if {"at least", "at most"} & set(self.notes(node)) else "visited"
+            noted = self._last_note(node)
+            return "pruned" if noted and noted.kind == "prune" else "visited"
         removed = self.recording._removed.get(node, _NEVER)
         if removed > self.index:
             return "frontier"
@@ -149,9 +153,13 @@ class Frame(Drawn):
 
     def notes(self, node: Node) -> Notes:
         """What is known by now of a node in a game tree."""
+        noted = self._last_note(node)
+        return noted.notes[node] if noted else {}
+
+    def _last_note(self, node: Node) -> Step | None:
         indices = self.recording._notes.get(node, [])
         known = bisect_right(indices, self.index)
-        return self.recording.steps[indices[known - 1]].notes[node] if known else {}
+        return self.recording.steps[indices[known - 1]] if known else None
 
     @property
     def why(self) -> str:

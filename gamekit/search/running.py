@@ -25,6 +25,8 @@ class Verdict(NamedTuple):
 
     value: float
     leaf: Node
+    exact: bool = True
+    """If moves were skipped on the way to the leaf, the value is only a bound."""
 
 
 def algorithm(

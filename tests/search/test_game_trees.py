@@ -82,3 +82,16 @@ def test_bad_games_and_settings_are_refused():
     with pytest.raises(SettingsError, match="An evaluation"):
         search.solve(search.minimax(Nim(9), 1, lambda game, seat: 7))
     assert search.solve(search.alpha_beta(Eternal(1), 100)).expanded == 101
+
+
+def test_what_alpha_beta_notes_of_each_node_is_true():
+    kinds = set()
+    for seed in range(60):
+        game = RandomGame(seed)
+        for step in search.alpha_beta(game, 4, guess):
+            for node, notes in step.notes.items():
+                ((kind, value),) = notes.items()
+                true = worth(node.state, 4 - node.depth, game.to_move)
+                assert {"value": true == value, "at least": true >= value, "at most": true <= value}[kind]
+                kinds.add((step.kind, kind))
+    assert {("value", "at most"), ("prune", "at most"), ("value", "value")} <= kinds

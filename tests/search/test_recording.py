@@ -42,9 +42,9 @@ def test_the_sentences_say_why():
     steps = search.a_star(search.Graph(edges, start="S", goal="G"), {"S": 3, "{A}": 2, "B": 1, "G": 0})
     assert [frame.why for frame in search.Recording(steps)][2:] == [
         "Expand S: B and {A} join the frontier.",
-        "B is next: its f = g + h = 2 + 1 = 3 is the lowest. It ties with {A}, but has the lower h.",
+        "B is next: its f = 2 + 1 = 3 is the lowest. It ties with {A}, but has the lower h.",
         "Expand B: G joins the frontier.",
-        "G is next: its f = g + h = 3 + 0 = 3 is the lowest. It ties with {A}, but has the lower h.",
+        "G is next: its f = 3 + 0 = 3 is the lowest. It ties with {A}, but has the lower h.",
         "Done: the path to G has 2 moves and costs 3.",
     ]
 

@@ -40,7 +40,7 @@ def test_the_whole_tree_holds_every_route_and_the_bound_never_falls_short(versio
         assert all(problem.points_left(way[:k]) >= sum(f.points for f in way[k:]) for k in range(len(way) + 1))
 
 
-@pytest.mark.parametrize(("version", "seed"), [(1, 0), (1, 1), (2, 2)])
+@pytest.mark.parametrize(("version", "seed"), [(1, 0), (2, 2), pytest.param(1, 1, marks=pytest.mark.full)])
 def test_building_a_way_agrees_with_the_compiled_solver(version, seed):
     # Slides are free, so the solver can spend any spare modifications for nothing, or for one rotation at most.
     rules = tw.Rules(version=version, penalties=True, start="random")

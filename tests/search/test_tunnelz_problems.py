@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from gamekit import search
@@ -36,14 +37,34 @@ def test_own_cells_make_counting_layers_an_overestimate():
     assert not search.check_heuristic(finish, finish.layers_left).admissible
 
 
-def test_alpha_beta_agrees_with_the_compiled_solver():
-    wins = 0
-    for game in [THREAT, *positions(12)]:
-        if not game.is_over:
-            found, winning = search.solve(search.alpha_beta(game, 1, evaluate)), tz.winning_moves(game, plies=1)
-            assert (found.value == 1) == bool(winning) == (found.actions[0] in winning)
-            wins += bool(winning)
-    assert wins
+def test_alpha_beta_agrees_with_the_compiled_solver_and_players():
+    values = set()
+    for game in [THREAT, THREAT.play("z+15"), *positions(6)]:
+        if game.is_over:
+            continue
+        found, winning = search.solve(search.alpha_beta(game, 1, evaluate)), tz.winning_moves(game, plies=1)
+        assert (found.value == 1) == bool(winning) == (found.actions[0] in winning)
+        # The player also sees a win on the ply after its depth, so a reply that wins is a loss to it.
+        move = tz.AlphaBeta(depth=1)(game, np.random.default_rng(0))
+        assert worth(game, move) == max(worth(game, other) for other in game.legal_moves())
+        values.add(found.value == 1)
+    assert values == {True, False}
+
+
+def worth(game, move):
+    after = game.play(move)
+    if after.is_over:
+        return -search.solve(search.minimax(after, 1)).value
+    return -1 if tz.winning_moves(after, plies=1) else evaluate(after, game.to_move)
+
+
+@pytest.mark.full
+def test_alpha_beta_finds_the_solvers_wins_in_three_plies():
+    games = [game for game in positions(60) if tz.winning_moves(game, plies=3) and not tz.winning_moves(game, plies=1)]
+    assert games
+    for game in games[:2]:
+        found = search.solve(search.alpha_beta(game, 3))
+        assert found.value == 1 and found.actions[0] in tz.winning_moves(game, plies=3)
 
 
 def test_a_shortlist_of_moves_makes_a_small_tree():

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from functools import singledispatch
 from typing import Any
@@ -24,8 +24,8 @@ class Scene:
 
     path: Sequence[Any] = ()
     """States. A board that can show only one state shows the last."""
-    roles: Mapping[Any, str] = field(default_factory=dict)
-    """Keys of `PAINT`, by state."""
+    roles: Callable[[], Mapping[Any, str]] = dict
+    """Gives keys of `PAINT` by state. A board that shows one state never asks, which saves hashing thousands."""
     labels: Mapping[Any, str] = field(default_factory=dict)
     actions: Sequence[Any] = ()
     """Those between the states of the path, if they are known."""
@@ -36,9 +36,15 @@ class Scene:
         path, actions = [node.state for node in frame.path], [node.action for node in frame.path[1:]]
         if search.is_game:
             return cls(path or [search.problem], actions=actions)
-        roles = {node.state: "visited" for node in frame.visited} | {node.state: "frontier" for node in frame.frontier}
-        if step.node and not step.result:
-            roles[step.node.state] = "current"
+
+        def roles() -> dict[Any, str]:
+            nodes = {
+                "visited": frame.visited,
+                "frontier": frame.frontier,
+                "current": frame.path[-1:] * (not step.result),
+            }
+            return {node.state: role for role in nodes for node in nodes[role]}
+
         return cls(path, roles, actions=actions)
 
 
@@ -57,7 +63,8 @@ def board(
     """
     ax = ax or new_figure(5, 3.6).add_subplot()
     roles = dict.fromkeys(visited, "visited") | dict.fromkeys(frontier, "frontier")
-    paint(problem, ax, Scene(list(path or ()), roles, {state: str(text) for state, text in (labels or {}).items()}))
+    words = {state: str(text) for state, text in (labels or {}).items()}
+    paint(problem, ax, Scene(list(path or ()), lambda: roles, words))
     return ax
 
 

@@ -135,5 +135,7 @@ def _report(report: HeuristicReport) -> Figure:
             moves = f"after {fault.actions[0]}" if place == 1 else f"after {place} moves" if place else "here"
             ax.set_title(plain(f"{clipped(moves, 30)}: {labels[fault.path[place]]}"), color=INK)
     else:
-        paint(problem, sheet.add_subplot(), Scene(fault.path, {fault.path[0]: "current"}, labels, fault.actions))
+        paint(
+            problem, sheet.add_subplot(), Scene(fault.path, lambda: {fault.path[0]: "current"}, labels, fault.actions)
+        )
     return sheet

@@ -18,9 +18,9 @@ _CELL_PAINT = PAINT | {"visited": GREY, "frontier": SKY}
 @painter.register
 def _marble(problem: Marble, ax: Axes, scene: Scene) -> None:
     functions = [state for state in scene.path if isinstance(state, Function)]
-    waiting = [state for state, role in scene.roles.items() if role == "frontier"]
+    waiting = [state for state, role in scene.roles().items() if role == "frontier"]
     ahead = {state.cell if isinstance(state, Function) else state: BLUE for state in waiting}
-    way = problem.roll if len(functions) < len(scene.path) or (scene.roles and not scene.path) else functions
+    way = problem.roll if len(functions) < len(scene.path) or (scene.roles() and not scene.path) else functions
     tricky_ways.board(problem.roll.board, ax, way=way, highlight=ahead)
 
 
@@ -51,7 +51,7 @@ def _longest_way(problem: LongestWay, ax: Axes, scene: Scene) -> None:
 @painter.register
 def _crossing(problem: Connection | Finish, ax: Axes, scene: Scene) -> None:
     path = [cell for cell in scene.path if isinstance(cell, tuple)]
-    marks = {cell: _CELL_PAINT[role] for cell, role in scene.roles.items() if isinstance(cell, tuple)}
+    marks = {cell: _CELL_PAINT[role] for cell, role in scene.roles().items() if isinstance(cell, tuple)}
     labels = {cell: words.removeprefix("h=") for cell, words in scene.labels.items() if isinstance(cell, tuple)}
     if labels:  # the path's dots would hide them
         marks, path = dict.fromkeys(path, YELLOW) | marks, []

@@ -29,14 +29,14 @@ _MOST_STATES = 60
 def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
     symbols = np.array(grid.rows).view("U1").reshape(grid.height, grid.width)
     weights = np.where(np.char.isdigit(symbols), symbols, "1").astype(int)
-    colours = np.ones((grid.height, grid.width, 3))
+    colours, roles = np.ones((grid.height, grid.width, 3)), scene.roles()
     for role, colour in PAINT.items():
-        xs, ys = np.array([cell for cell, its in scene.roles.items() if its == role], dtype=int).reshape(-1, 2).T
+        xs, ys = np.array([cell for cell, its in roles.items() if its == role], dtype=int).reshape(-1, 2).T
         colours[ys, xs] = to_rgb(colour)
     colours *= 1 - ((weights > 1) * (0.25 + weights / 16))[..., None] * (1 - np.array(to_rgb(_MUD)))
     colours[symbols == WALL] = to_rgb(_WALL)
     side = max(grid.width, grid.height)
-    margin = max(0.6, side / 16)  # for the numbers at the left and the top
+    margin = max(0.6, side / 17)  # for the numbers at the left and the top
     edges = np.arange(grid.width + 1) - 0.5, 0.5 - np.arange(grid.height + 1)
     ax.pcolorfast(edges[0], edges[1][::-1], colours[::-1], zorder=0)
 
@@ -51,7 +51,7 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
     marks += [text((-0.5 - margin * 0.6, -y), str(y), size, GREY) for y in range(0, grid.height, every)]
     if side <= _LETTERED:
         ring = line(arc((0, 0), 0.37, count=17), 0.08, BLUE).path
-        waiting = (cell for cell, role in scene.roles.items() if role == "frontier")
+        waiting = (cell for cell, role in roles.items() if role == "frontier")
         marks += [Mark(Path(ring.vertices + at(cell), ring.codes), BLUE) for cell in waiting]
     if len(scene.path) > 1:
         marks.append(Mark(_ribbon(np.array(scene.path) * (1, -1), max(0.09, side / 180)), PATH))
@@ -92,7 +92,7 @@ def _tag(centre: Points, words: str, size: float, edge: str = INK) -> list[Mark]
 def _graph(graph: Graph, ax: Axes, scene: Scene) -> None:
     if len(graph.states) > _MOST_STATES:
         return painter.dispatch(object)(graph, ax, scene)
-    places = _places(graph)
+    places, roles = _places(graph), scene.roles()
     size = 0.56 if len(places) <= 12 else 0.56 * (12 / len(places)) ** 0.5
     names = {state: clipped(label(graph, state), 12) for state in places}
     lettering = size if max(map(len, names.values())) <= 3 else 0.68 * size
@@ -100,7 +100,7 @@ def _graph(graph: Graph, ax: Axes, scene: Scene) -> None:
     radius = 0.9 * lettering + 0.1 * size
     marks = list(_edges(graph, places, scene, size, halves, radius))
     for state, place in places.items():
-        role, outline = scene.roles.get(state, "dropped"), _pill(place, halves[state], radius)
+        role, outline = roles.get(state, "dropped"), _pill(place, halves[state], radius)
         if state == graph.goal:
             marks.append(polygon(_pill(place, halves[state] + size / 4, radius + size / 4), GREEN))
         marks.append(polygon(outline, PAINT[role]))

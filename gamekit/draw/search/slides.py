@@ -15,7 +15,7 @@ from gamekit.draw.search.figures import slide
 from gamekit.search.recording import Recording
 from gamekit.search.steps import Step
 
-MAX_PICTURES = 500
+MAX_PICTURES = 300
 
 
 def export(

@@ -63,7 +63,7 @@ def tree(frame: Frame) -> Tree:
     rows = sum(not children for children in shown.values())
     spacing = min(HEIGHT / rows, 2 * BOX_HEIGHT)
     heights = (HEIGHT / 2 + spacing * (row - (rows - 1) / 2) for row in count())
-    result = Tree(f"Search tree, with {measure}", [], [], [])
+    result = Tree(f"Search tree (the numbers are {measure})", [], [], [])
 
     def place(node: Node) -> Box:
         children = [place(child) for child in shown[node]]
@@ -96,7 +96,7 @@ def _shown(frame: Frame, spine: list[Node], columns: int) -> dict[Node, list[Nod
         if node.depth - spine[0].depth + 1 < columns:
             children = [child for child in frame.children(node) if child not in shown]
             if is_game:  # the most visited, or else the latest
-                children = sorted(children[::-1], key=lambda child: -frame.notes(child).get("visits", 0))
+                children = sorted(children, key=lambda child: frame.notes(child).get("visits", 0))[::-1]
             for place, child in enumerate(sorted(children, key=lambda child: child.rank)[:_ROWS]):
                 heapq.heappush(offers, (distance + 1 + 0.4 * place, next(order), node, child))
 

@@ -57,7 +57,7 @@ class GridEditor(View):
             self._menu = ipywidgets.Dropdown(options=list(ALGORITHMS), value=algorithm, description="Search")
             self._switch = self._button("Step through it", self._switch_view, classes="gk-ready")
             self._board, self._note = BoardImage(*_PIXELS), self._html("gk-message")
-            self._text = ipywidgets.Textarea(continuous_update=False, description="As text", _dom_classes=["gs-text"])
+            self._text = ipywidgets.Textarea(description="As text", _dom_classes=["gs-text"])
             tools = self._button("Undo", self._undo), self._button("Clear", self._clear)
             self._drawing = self._box(
                 "gk-column",
@@ -81,15 +81,18 @@ class GridEditor(View):
 
     @grid.setter
     def grid(self, grid: Grid | str) -> None:
-        if (grid := _editable(grid)) != self._grid:
-            self._earlier.append(self._grid)
-        self._grid = grid
-        self._draw()
+        self._change(grid)
 
     def close(self) -> None:
         if stepper := getattr(self, "_stepper", None):
             stepper.close()
         super().close()
+
+    def _change(self, grid: Grid | str, *, typed: bool = False) -> None:
+        if (grid := _editable(grid)) != self._grid:
+            self._earlier.append(self._grid)
+        self._grid = grid
+        self._draw(typed=typed)
 
     def _pick(self, brush: str) -> None:
         self._brush = BRUSHES[brush]
@@ -127,8 +130,10 @@ class GridEditor(View):
 
     def _typed(self, _: object) -> None:
         try:
-            if self._text.value != str(self._grid):
-                self.grid = self._text.value
+            if self._text.value == str(self._grid):
+                self._say(self._outcome())
+            else:
+                self._change(self._text.value, typed=True)
         except GamekitError as error:
             self._say(error, "gk-bad")
 
@@ -148,10 +153,11 @@ class GridEditor(View):
         self._switch.description = "Draw" if stepping else "Step through it"
         self._draw()
 
-    def _draw(self) -> None:
+    def _draw(self, *, typed: bool = False) -> None:
         self._recording = search.Recording(ALGORITHMS[self._menu.value](self._grid))
         self._to_cells = self._board.show(self._grid, Scene.of(self._recording[-1])).transData.inverted().transform
-        self._text.value = str(self._grid)
+        if not typed:  # tidying what someone is typing would move their cursor
+            self._text.value = str(self._grid)
         self._say(self._outcome())
         if self._stepper in self.children:
             self._stepper._load(self._recording)

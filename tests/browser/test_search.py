@@ -1,0 +1,102 @@
+from playwright.sync_api import expect
+
+from gamekit import search
+
+MAZE = "S..#..../.#.#.##./.#.9..#./...#...G"
+SET_UP = f"from gamekit import search, widgets\ngrid = search.Grid({MAZE!r})"
+WATCH = """view => {
+    window.sizes = new Set();
+    const board = view.querySelector("img.gs-board");
+    (function look() {
+        window.sizes.add(`${board.isConnected} ${board.clientHeight} ${view.querySelector(".gs").clientHeight}`);
+        requestAnimationFrame(look);
+    })();
+}"""
+
+
+def press(out, label):
+    out.get_by_role("button", name=label, exact=True).click()
+
+
+def drag(page, *points):
+    page.mouse.move(*points[0])
+    page.mouse.down()
+    for point in points[1:]:
+        page.mouse.move(*point, steps=4)
+    page.mouse.up()
+
+
+def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
+    lab.run(
+        cells=[
+            SET_UP,
+            "stepper = widgets.Stepper(search.a_star(grid, grid.manhattan))\nstepper",
+            "widgets.Race(search.breadth_first(grid), search.uniform_cost(grid))",
+            "editor = widgets.GridEditor('S.../..../...G')\neditor",
+            "names = search.Graph([('<u>$a$', '$b$')], start='<u>$a$', goal='$b$')\n"
+            "widgets.Stepper(search.breadth_first(names), step=2)",
+        ]
+    )
+    scrub(lab, lab.cell("stepper ="))
+    race(lab.cell("widgets.Race"))
+    edit(lab, lab.cell("editor ="))
+    out = lab.cell("names =")
+    expect(out.locator(".gs-why")).to_have_text("Expand <u>$a$: $b$ joins the frontier.")
+    expect(out.locator("svg")).to_contain_text("<u>$a$")
+    expect(out.locator("u, mjx-container")).to_have_count(0)
+
+
+def scrub(lab, out):
+    grid = search.Grid(MAZE)
+    frames = search.Recording(search.a_star(grid, grid.manhattan))
+    why, handle = out.locator(".gs-why"), out.locator(".noUi-handle")
+    expect(why).to_have_text(frames[0].why)
+    out.evaluate(WATCH)
+
+    def slide_to(step):
+        track, start = out.locator(".noUi-base").bounding_box(), handle.bounding_box()
+        y = start["y"] + start["height"] / 2
+        drag(
+            lab.page, (start["x"] + start["width"] / 2, y), (track["x"] + track["width"] * step / (len(frames) - 1), y)
+        )
+        expect(out.locator(".gs-place")).to_contain_text(f"{step} of")
+        expect(why).to_have_text(frames[step].why)
+
+    slide_to(len(frames) - 1)
+    slide_to(9)
+    expect(out.locator(".gs-line").first).to_contain_text("node = frontier.pop()")
+    expect(out.locator(".gs-table tr")).to_have_count(1 + len(frames[9].frontier))
+    press(out, "Step")
+    expect(why).to_have_text(frames[10].why)
+    handle.press("ArrowLeft")
+    expect(why).to_have_text(frames[9].why)
+    press(out, "Play")
+    lab.wait_until("stepper.step > 10")
+    press(out, "Pause")
+    expect(out.get_by_role("button", name="Play")).to_be_visible()
+    expect(why).to_have_text(frames[lab.value("stepper.step")].why)
+    (size,) = lab.page.evaluate("[...window.sizes]")  # the board was never taken out, and nothing changed its size
+    assert size.startswith("true") and int(size.split()[-1]) <= 600
+
+
+def race(out):
+    expect(out.locator(".gs-results")).to_contain_text("…")
+    out.get_by_role("combobox").select_option("100 a second")
+    press(out, "Play")
+    expect(out.get_by_text("finished")).to_have_count(2)
+    grid = search.Grid(MAZE)
+    rows = search.race(search.breadth_first(grid), search.uniform_cost(grid)).rows()
+    expect(out.locator(".gs-results td")).to_have_text([cell for row in rows[1:] for cell in row])
+
+
+def edit(lab, out):
+    box = out.locator("img.gs-board").bounding_box()
+    x = box["x"] + 0.47 * box["width"]
+    drag(lab.page, (x, box["y"] + 0.28 * box["height"]), (x, box["y"] + 0.85 * box["height"]))
+    expect(out.get_by_role("status")).to_contain_text("no path")
+    assert lab.value("str(editor.grid)") == "S#..\n.#..\n.#.G"
+    out.get_by_role("textbox").fill("S5G")
+    expect(out.get_by_role("status")).to_contain_text("costs 6")
+    press(out, "Step through it")
+    press(out, "End")
+    expect(out.locator(".gs-why")).to_contain_text("costs 6")

@@ -1,0 +1,189 @@
+import asyncio
+import io
+import re
+
+import ipywidgets
+import numpy as np
+import pytest
+from PIL import Image
+
+from gamekit import FileFormatError, LimitError, SettingsError, draw, search, widgets
+from gamekit import tricky_ways as tw
+from gamekit import tunnelz as tz
+from gamekit.draw.pictures import png
+from gamekit.draw.search import panels, tree
+from gamekit.draw.search.boards import PAINT
+from tests.search.examples import ALL, MAZE, Endless, Nim, random_graph, run, zero
+
+BOARD = tw.Game().board
+CUBE = tz.Game(moves="x+33 y+22 z+43")
+BUILD = tw.problems.BuildWay(BOARD, BOARD.slide("b1").roll("n"), tw.Rules(penalties=True), modifications=1)
+FINISH = tz.problems.Finish(CUBE, "white")
+AWKWARD = search.Graph(
+    [("<b>$\\x$", "G", 2), ("G", "<b>$\\x$", 1), ("G", "G", 0)], start="<b>$\\x$", goal="G", directed=True
+)
+SEARCHES = {
+    "grid": lambda: search.bidirectional(MAZE),
+    "no path": lambda: search.depth_first(search.Grid("S.#G")),
+    "graph": lambda: search.uniform_cost(AWKWARD),
+    "own": lambda: search.iterative_deepening(Endless(), limit=30),
+    "own game": lambda: search.monte_carlo_tree_search(Nim(5), 9),
+    "marble": lambda: search.flood_fill(tw.problems.Marble(BOARD, "n")),
+    "build": lambda: search.a_star(BUILD, BUILD.misfits),
+    "longest": lambda: search.branch_and_bound(tw.problems.LongestWay(tower="a3"), limit=12),
+    "finish": lambda: search.a_star(FINISH, FINISH.empty_layers),
+    "tree": lambda: search.alpha_beta(tz.problems.GameTree(CUBE, "x+33 y+23"), 2, tz.problems.evaluate),
+}
+
+
+def parts(view, kind):
+    return [part for part in view._parts if isinstance(part, kind)]
+
+
+def click(view, label):
+    next(button for button in parts(view, ipywidgets.Button) if button.description == label).click()
+
+
+def page(view):
+    return "".join(part.value for part in parts(view, ipywidgets.HTML) if "<style>" not in part.value)
+
+
+@pytest.mark.parametrize("name", SEARCHES)
+def test_the_stepper_ends_on_the_solvers_answer_and_going_back_restores_everything(name):
+    stepper = widgets.Stepper(SEARCHES[name]())
+    first = page(stepper), stepper._board.widget.value
+    click(stepper, "End")
+    assert stepper.frame.step.result == stepper.result == search.solve(SEARCHES[name]())
+    assert page(stepper) != first[0] and stepper._board.widget.value != first[1]
+    click(stepper, "Start")
+    click(stepper, "Back")
+    assert (page(stepper), stepper._board.widget.value) == first
+
+
+@pytest.mark.parametrize("algorithm", [*ALL, search.alpha_beta, search.monte_carlo_tree_search])
+def test_the_panels_fit_and_show_the_current_node_and_line_at_every_step(algorithm):
+    steps = run(algorithm, random_graph(3)[0]) if algorithm in ALL else algorithm(Nim(7), 12)
+    for frame in search.Recording(steps):
+        boxes = tree.tree(frame).boxes
+        assert [box.role for box in boxes].count("current") == bool(frame.step.node)
+        assert all(box.x + box.width <= tree.WIDTH and 9 < box.y < tree.HEIGHT - 9 for box in boxes)
+        for number, box in enumerate(boxes):
+            assert all(abs(box.x - b.x) > box.width or abs(box.y - b.y) > tree.BOX_HEIGHT for b in boxes[:number])
+        marked = [line.text for line in panels.code(frame) if line.current]
+        assert marked[-1].split()[0] in ("yield", "return") and marked[-1] in search.source(algorithm)
+
+
+def test_the_grid_is_coloured_as_the_search_stands():
+    frame = search.Recording(search.breadth_first(search.Grid("..S../....G")))[3]
+    ax = draw.picture(frame).axes[1]
+    pixels = np.asarray(Image.open(io.BytesIO(png(ax.figure))))
+    for (x, y), role in {(2, 0): "visited", (3, 0): "current", (1, 0): "frontier", (2, 1): "frontier"}.items():
+        across, up = ax.transData.transform((x - 0.4, 0.4 - y)).astype(int)
+        assert f"#{bytes(pixels[720 - up, across, :3]).hex().upper()}" == PAINT[role]
+
+
+def test_names_stay_text():
+    stepper = widgets.Stepper(search.uniform_cost(AWKWARD), step=1)
+    assert "&lt;b&gt;" in page(stepper) and "<b>$" not in page(stepper)
+    assert "$\\" not in re.sub('<code>.*</code>|title="[^"]*"', "", page(stepper))
+    assert stepper._repr_mimebundle_()["image/png"].startswith(b"\x89PNG")  # as a formula, the name would not parse
+    race = widgets.Race({"<i>$\\x$": search.uniform_cost(AWKWARD), "b": search.breadth_first(AWKWARD)})
+    assert "<i>" not in page(race) and "<i>$\\x$" in race._repr_mimebundle_()["text/plain"]
+
+
+def test_a_problem_can_name_and_draw_its_states():
+    drawn = []
+    problem = Endless()
+    problem.label, problem.draw = lambda state: f"floor {state}", lambda ax, state: drawn.append(state)
+    stepper = widgets.Stepper(search.breadth_first(problem, limit=5), step=5)
+    assert drawn == [2] and "floor 2 is next" in page(stepper)
+
+
+def test_playing_runs_to_the_end_and_a_hand_on_the_slider_or_closing_stops_it():
+    async def play():
+        stepper = widgets.Stepper(search.breadth_first(MAZE))
+        click(stepper, "Play")
+        assert stepper.step == 1 and stepper._pacer.busy
+        stepper._slider.value = 7
+        assert not stepper._pacer.busy
+        stepper._speed.value = 100
+        click(stepper, "Play")
+        while stepper._pacer.busy:
+            await asyncio.sleep(0.01)
+        assert stepper.step == stepper.last
+        click(stepper, "Play")
+        assert stepper.step == 0 and stepper._pacer.busy
+        stepper.close()
+        assert not stepper._pacer.busy
+
+    asyncio.run(play())
+
+
+def test_a_race_reveals_each_result_when_its_search_ends():
+    race = widgets.Race(search.breadth_first(MAZE), search.greedy_best_first(MAZE, MAZE.manhattan))
+    quick = race.table["Greedy best-first (manhattan)"].expanded
+    for step, finished in [(quick - 1, 0), (quick, 1), (-1, 2), (0, 0)]:
+        race.step = step
+        assert page(race).count("finished") == finished and page(race).count(">…<") == 3 * (2 - finished)
+
+
+def stroke(editor, *cells):
+    to_pixels = editor._board._canvas.figure.axes[0].transData.transform
+    points = [to_pixels((x, -y)) for x, y in cells]
+    kinds = ["mousedown", *["mousemove"] * (len(cells) - 1), "mouseup"]
+    for kind, (x, y) in zip(kinds, [*points, points[-1]], strict=True):
+        editor._on_mouse({"type": kind, "dataX": x, "dataY": 580 - y, "button": 0})
+
+
+def test_the_editor_paints_types_undoes_and_frees_its_widgets():
+    before = set(ipywidgets.widgets.widget._instances)
+    editor = widgets.GridEditor("S.../..../...G", algorithm="a*")
+    stroke(editor, (1, 0), (1, 5))
+    assert editor.grid == search.Grid("S#../.#../.#.G") and "no path" in page(editor)
+    stroke(editor, (0, 0))
+    assert "Move it first" in page(editor)
+    editor._text.value = "S..\n.G"
+    assert "Row 2" in page(editor) and editor.grid.width == 4 and editor._text.value == "S..\n.G"
+    editor._text.value = "s 5 g"
+    assert "costs 6" in page(editor) and editor._text.value == "s 5 g"
+    click(editor, "Step through it")
+    assert editor._stepper.result.cost == 6
+    click(editor, "Draw")
+    click(editor, "Clear")
+    assert editor.grid == search.Grid("S.G")
+    for _ in range(4):
+        click(editor, "Undo")
+    assert editor._text.value == "S...\n....\n...G"
+    editor.close()
+    assert set(ipywidgets.widgets.widget._instances) <= before
+    with pytest.raises(LimitError, match="50 by 50"):
+        widgets.GridEditor(search.Grid.empty(51, 2))
+
+
+@pytest.mark.parametrize(
+    ("problem", "heuristic", "boards"),
+    [(MAZE, lambda cell: 1, 1), (BUILD, BUILD.misfits, 2), (FINISH, FINISH.layers_left, 1), (AWKWARD, zero, 0)],
+)
+def test_a_counterexample_is_drawn(problem, heuristic, boards):
+    figure = draw.picture(search.check_heuristic(problem, heuristic))
+    assert len(figure.axes) == boards and ("Not admissible" in figure.get_suptitle()) == bool(boards)
+    assert png(figure)
+
+
+def test_export(tmp_path):
+    recording = search.Recording(search.breadth_first(search.Grid("S.G")))
+    files = draw.search.export(recording, tmp_path / "slides" / "bfs.png", only=[0, -1])
+    assert [file.name for file in files] == ["bfs-000.png", "bfs-006.png"] and Image.open(files[1]).size == (1280, 720)
+    (gif,) = draw.search.export(recording, tmp_path / "bfs.GIF", only=range(3), seconds=0.5)
+    with Image.open(gif) as film:
+        assert (film.n_frames, film.info["duration"]) == (3, 500)
+    kept = gif.read_bytes()
+    with pytest.raises(FileFormatError, match="already exists"):
+        draw.search.export(recording, gif)
+    with pytest.raises(FileFormatError, match="Cannot write"):
+        draw.search.export(recording, gif / "inside.gif")
+    with pytest.raises(SettingsError, match=r"must end in \.gif"):
+        draw.search.export(recording, tmp_path / "bfs.mp4")
+    with pytest.raises(LimitError, match="1 to 300 pictures"):
+        draw.search.export(search.breadth_first(Endless(), limit=200), tmp_path / "long.gif")
+    assert gif.read_bytes() == kept and len(list(tmp_path.rglob("*"))) == 4
