@@ -42,8 +42,11 @@ class Lab:
         self.page = self._context.new_page()
         self.page.on("websocket", self._listen)
 
-    def open(self, name=None, *, cells=(), dark=False, webgl=True):
-        """Open a copy of the shipped notebook `name`, or a new one. `cells` are code, and go at its end."""
+    def open(self, name=None, *, cells=(), dark=False, webgl=True, coarse=False):
+        """Open a copy of the shipped notebook `name`, or a new one. `cells` are code, and go at its end.
+
+        `coarse` draws 3D scenes with few pixels. Without a graphics card, that makes a test several times faster.
+        """
         notebook = nbformat.read(shipped("notebooks") / name, 4) if name else nbformat.v4.new_notebook()
         notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
         notebook.cells += [nbformat.v4.new_code_cell(cell) for cell in cells]
@@ -52,6 +55,8 @@ class Lab:
         self._server.configure("apputils-extension/themes", theme=f"JupyterLab {'Dark' if dark else 'Light'}")
         if not webgl:
             self.page.add_init_script(NO_WEBGL)
+        if coarse:
+            self.page.add_init_script("window.devicePixelRatio = 0.25")
         place = f"lab/workspaces/{self.folder.name}/tree/{self.folder.name}/{path.name}"
         self.page.goto(f"{self._server.url}{place}?token={self._server.token}")
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'")

@@ -11,9 +11,9 @@ from matplotlib.axes import Axes
 from matplotlib.colors import to_rgb
 from matplotlib.path import Path
 
+from gamekit.draw.marks import Mark, Points, arc, dashes, disc, line, paint, polygon, text
 from gamekit.draw.search.boards import PAINT, PATH, Scene, clipped, painter
 from gamekit.draw.style import BLUE, GREEN, GREY, INK
-from gamekit.draw.tricky_ways.marks import Mark, Points, arc, dashes, disc, line, paint, polygon, text
 from gamekit.search.graph import Graph
 from gamekit.search.grid import WALL, Grid
 from gamekit.search.problem import figure, label

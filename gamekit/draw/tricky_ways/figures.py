@@ -9,11 +9,11 @@ from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import choose
+from gamekit.draw.marks import Mark, disc, paint, text
 from gamekit.draw.pictures import figure_of
 from gamekit.draw.style import GREEN, GREY, INK, new_figure, plain
 from gamekit.draw.tricky_ways import plan
 from gamekit.draw.tricky_ways.geometry import CENTRE
-from gamekit.draw.tricky_ways.marks import Mark, disc, paint, text
 from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.cubes import Pose

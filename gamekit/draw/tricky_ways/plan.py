@@ -6,9 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from gamekit.draw.marks import Mark, Points, arc, dashes, disc, line, polygon, square, text
 from gamekit.draw.style import BLUE, GREEN, INK, ORANGE, PINK, RED, SKY
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, course, stretches
-from gamekit.draw.tricky_ways.marks import Mark, Points, arc, dashes, disc, line, polygon, square, text
 from gamekit.tricky_ways.board import Board, Function
 from gamekit.tricky_ways.cubes import Cube, Pose
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS

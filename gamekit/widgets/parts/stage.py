@@ -44,12 +44,12 @@ class Stage:
         self.reset_view()
         self._targets = three.Group()
         self._picker = three.Picker(self._targets)
-        self.camera.add(_light((0.3, 0.5, 1), 0.2 if sun else 0.55))
+        self.camera.add(_light((0.3, 0.5, 1), 0.3 if sun else 0.55))
         self.scene = three.Scene(
             children=[self.camera, self._targets, three.AmbientLight(intensity=0.55)], background=None
         )
         if sun:
-            self.scene.add(_light(sun, 0.42, shadows=True))
+            self.scene.add(_light(sun, 0.3, shadows=True))
         self.renderer = three.Renderer(
             self.scene,
             self.camera,

@@ -14,7 +14,7 @@ from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, 
 from gamekit.core.settings import choose, fold, switch, whole
 from gamekit.draw.style import plain
 from gamekit.draw.tricky_ways.figures import game_figure
-from gamekit.tricky_ways.frame import CELLS, GOALS, SIDE_NAMES, SIDES
+from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.rules import HANDS, Rules
 from gamekit.tricky_ways.turn import KINDS, Modification, Turn
@@ -23,22 +23,14 @@ from gamekit.widgets.parts.pacer import Beat, Script, in_background
 from gamekit.widgets.parts.table import Seating
 from gamekit.widgets.parts.view import close_all, collecting, switch_class
 from gamekit.widgets.tricky_ways import hints, scoreboard
-from gamekit.widgets.tricky_ways.draft import Draft, allowed
+from gamekit.widgets.tricky_ways.buttons import Buttons
+from gamekit.widgets.tricky_ways.draft import Draft, Gesture, allowed
 from gamekit.widgets.tricky_ways.editor import Editor
 from gamekit.widgets.tricky_ways.flat import Flat
-from gamekit.widgets.tricky_ways.scene import Scene, Sight, act_out
+from gamekit.widgets.tricky_ways.scene import Scene, Sight, act_out, sight_of
 from gamekit.widgets.tricky_ways.toy import Toy
 
 _CSS = Path(__file__).with_name("board.css").read_text(encoding="utf-8")
-
-_GESTURES: dict[str, tuple[str, str, Callable[[Draft], Draft]]] = {
-    "↺ Left": ("l", "Turn the chosen cube to the left", lambda draft: draft.turn(-1)),
-    "↻ Right": ("r", "Turn the chosen cube to the right", lambda draft: draft.turn(1)),
-    "Flip": ("f", "Turn the chosen cube upside down", Draft.flip),
-    "Put down": ("d", "Leave the cube where it stands: a rotation, if it is turned", Draft.put_down),
-    "Slide": ("", "Push the chosen cube into the empty cell", Draft.slide),
-    "Jump": ("j", "Lift the chosen cube into the empty cell", Draft.jump),
-}
 
 
 class TrickyWaysBoard(GameView[Game]):
@@ -98,21 +90,13 @@ class TrickyWaysBoard(GameView[Game]):
         self._clock = scoreboard.Clock(face := self._html("gk-tw-clock"), self._new_pacer())
         self._seats, self._steps, self._count = self._html(), self._html(), self._html("gk-tw-count")
         self._scene_box = self._box("gk-tw-scene")
-        self._pad = {cell: self._control(cell, partial(self._touch, cell), waits=True) for cell in CELLS}
-        for side in SIDES:
-            label = SIDE_NAMES[side].title()
-            self._pad[side] = self._control(label, partial(self._roll, side), key=side, tip=f"Roll {label}", waits=True)
-        tower = partial(self._gesture, Draft.place_tower)
-        self._pad["tower"] = self._control("Tower", tower, key="t", tip="Stand the tower in the empty cell", waits=True)
-        self._hand = {
-            label: self._control(label, partial(self._gesture, gesture), key=key, tip=tip, waits=True)
-            for label, (key, tip, gesture) in _GESTURES.items()
-        }
+        self._buttons = Buttons(partial(self._control, waits=True), self._touch, self._make)
+        self._reset_button = self._control("Reset view", self._reset_view, classes="gk-tw-reset")
         self._xray_button = self._control("X-ray", self._toggle_xray, key="x", tip="Show the tunnels")
         self._flat_button = self._control("Flat view", self._toggle_view, key="v", tip="A view that needs no WebGL")
 
-        cells = self._box("gk-tw-grid", *(self._pad[cell] for cell in CELLS))
-        compass = self._box("gk-tw-grid gk-tw-compass", *(self._pad[name] for name in ("n", "w", "tower", "e", "s")))
+        cells = self._box("gk-tw-grid", *self._buttons.cells.values())
+        compass = self._box("gk-tw-grid gk-tw-compass", *self._buttons.compass)
         self._pages = {
             "Play": self._box("gk-column", self._seats, self._steps, self._box("gk-tw-pads", cells, compass)),
             "Players": self._box("gk-column gk-tw-players"),
@@ -120,15 +104,14 @@ class TrickyWaysBoard(GameView[Game]):
             "File": self._box("gk-column", self._html("gk-faint", "Save the game, or load one:"), self._file_row),
         }
         self._tabs = {name: self._control(name, partial(self._open, name)) for name in self._pages}
-        self._hand_box = self._box("gk-tw-grid", *self._hand.values())
         panel = self._box(
             "gk-column gk-tw-panel",
             self._box("gk-row gk-tw-even gk-tw-tabs", *self._tabs.values()),
             *self._pages.values(),
-            self._hand_box,
+            self._box("gk-tw-grid", *self._buttons.hand.values()),
             self._box("gk-row gk-tw-even", self._undo_button, self._hint_button, self._xray_button, self._flat_button),
         )
-        picture = self._box("gk-tw-picture", self._scene_box, self._count)
+        picture = self._box("gk-tw-picture", self._scene_box, self._count, self._reset_button)
         left = self._box("gk-column gk-tw-left", row(self._headline, face), picture)
         last = row(self._command_box, self._replay, self._new_button)
         self._lay_out(self._task_note, self._box("gk-tw-main", left, panel), self._message, last)
@@ -149,45 +132,43 @@ class TrickyWaysBoard(GameView[Game]):
         """The cubes that the user has in hand: the next game's while that is being set up, and else this one's."""
         return self._editing.draft if self._editing else self._turn
 
+    def _click(self, place: str) -> None:
+        self._do(partial(self._touch, place), waits=True)
+
     def _touch(self, place: str) -> Script | None:
         """A click on a cell, a goal, one of the tower's arrows, or the frame."""
-        draft = self._draft
         if place in SIDES:
-            return self._roll(place)
-        if place in GOALS and draft.tower:
-            if side := next((side for side in SIDES if draft.board.roll(side).goal == place), None):
-                return self._roll(side)
-            raise IllegalMoveError(f"No way leads from the tower to {place}.")
-        if place == draft.board.empty:
-            return self._gesture(Draft.move if draft.held else Draft.place_tower)
+            return self._roll(Turn((), place))
         if place in CELLS:
-            return self._gesture(lambda draft: draft.turn(1) if draft.held == place else draft.lift(place))
-        return self._gesture(Draft.put_down) if draft.held else None
+            return self._make(lambda draft: draft.touch(place))
+        if self._draft.held:
+            return self._make(Draft.put_down)
+        if place in GOALS and not self._editing:
+            self._require_person()
+            board = self._turn.place_tower().board
+            if side := next((side for side in SIDES if board.roll(side).goal == place), None):
+                return self._roll(Turn((), side))
+            raise IllegalMoveError(f"The way must end in a goal, and none leads from the tower to {place}.")
+        return None
 
-    def _gesture(self, gesture: Callable[[Draft], Draft]) -> Script:
+    def _make(self, gesture: Gesture) -> Script:
         if self._editing:
-            if gesture is Draft.place_tower:
-                raise IllegalMoveError("You are setting up the next game. Choose a cube to move, or press Start game.")
-            self._editing.accept(gesture(self._draft))
+            self._editing.make(gesture)
         else:
             self._require_person()
             self._turn, self._step, self._begun = gesture(self._turn), None, True
             self._say(self._turn.advice())
-        return self._travel()
-
-    def _travel(self) -> Script:
         self._show_text(sight := self._sight())
         beats = list(self._scene.move_to(sight))
         return [*beats, Beat(max(0, DOUBLE_CLICK - sum(beat.seconds for beat in beats)))]
 
-    def _roll(
-        self, side: str, more: tuple[Modification, ...] = (), seconds: int = 0, stall: int | None = None
-    ) -> Script:
+    def _roll(self, rest: Turn) -> Script:
+        """Finish the turn in the making with the rest of it."""
         self._require_person()
-        before, draft = self.game, self._turn
-        self._table.play(Turn((*draft.modifications, *more), side, seconds or self._clock.seconds, stall))
+        before, made = self.game, self._turn.modifications
+        self._table.play(Turn((*made, *rest.modifications), rest.side, rest.seconds or self._clock.seconds, rest.stall))
         self._forget()
-        return self._animate(before, self.game, draft.modifications)
+        return self._animate(before, self.game, made)
 
     def _require_person(self) -> None:
         if self._editing:
@@ -196,26 +177,22 @@ class TrickyWaysBoard(GameView[Game]):
 
     def _typed(self, text: str) -> Script | None:
         if goal := next((goal for goal in GOALS if fold(goal) == fold(text)), None):
-            return self._touch(goal) if self._draft.tower else self._gesture(Draft.place_tower)
+            return self._touch(goal)
         if re.search(r"(?i)\broll\b", text):
-            turn = Turn.parse(text)
-            return self._roll(turn.side, turn.modifications, turn.seconds, turn.stall)
+            return self._roll(Turn.parse(text))
         if not text.lower().startswith(KINDS):
             raise NotationError(
                 f"{quoted(text)} is not a command. Type a button's label, or steps such as "
                 "slide b1; rotate a3 2; jump c1 1; roll w."
             )
         more = [Modification.parse(step) for step in re.split("[;,]", text) if step.strip()]
-        return self._gesture(lambda draft: Draft(draft.game, (*draft.modifications, *more)))
+        return self._make(lambda draft: draft.then(*more))
 
     def _take_back(self) -> bool:
         if self._editing:
             self._open("Play")
         elif self._turn != self._fresh_draft():
-            self._turn, self._step = (
-                self._turn.back() if self._turn.modifications or self._turn.held else self._fresh_draft(),
-                None,
-            )
+            self._turn, self._step = self._turn.back(), None
             self._say(self._turn.advice())
         else:
             return False
@@ -229,7 +206,7 @@ class TrickyWaysBoard(GameView[Game]):
         self._turn = self._fresh_draft()
         self._plan = self._solution if self._turn.game == self._first else None
         self._step: hints.Step | None = None
-        self._begun = False
+        self._begun = False  # the clock waits for a first touch or move, so that Run All does not start it
         self._clock.reset()
         if self._editing:
             self._tab, self._table.paused = "Play", False
@@ -241,10 +218,10 @@ class TrickyWaysBoard(GameView[Game]):
             self._plan = yield from in_background(partial(hints.best_turn, self.game))
         plan, motion = self._plan, [Beat(DOUBLE_CLICK)]
         if self._step and self._step.then is None:
-            yield from self._roll(plan.side)
+            yield from self._roll(Turn((), plan.side, plan.seconds, plan.stall))
             return
         if self._step and (then := self._step.then):
-            motion = list(self._gesture(lambda _: then))
+            motion = list(self._make(lambda _: then))
         self._step = hints.next_step(self._turn, plan, "Our solution" if plan is self._solution else "The best turn")
         self._say(self._step.text)
         yield from motion
@@ -259,6 +236,7 @@ class TrickyWaysBoard(GameView[Game]):
             self._say("The game goes on as it was.")
         elif self._editor and tab == "Rules" != self._tab:
             self._editor.open(self.game.rules)
+            self._step = None
             self._say("Choose the rules, and move and turn the cubes as you like. Then press Start game.")
         self._tab, self._table.paused = tab, tab == "Rules"
 
@@ -279,6 +257,10 @@ class TrickyWaysBoard(GameView[Game]):
         start = self._control("Start game", lambda: self._begin(editor.game), classes="gk-on")
         return [*editor.rows, self._box("gk-row gk-tw-even", usual, shuffle, start)]
 
+    def _reset_view(self) -> None:
+        if isinstance(self._scene, Toy):
+            self._scene.stage.reset_view()
+
     def _toggle_xray(self) -> None:
         self._xray = not self._xray
 
@@ -288,23 +270,11 @@ class TrickyWaysBoard(GameView[Game]):
     # Drawing
 
     def _sight(self) -> Sight:
-        draft, game = self._draft, self._draft.game
-        goals = draft.goals() if draft.tower else {}
-        lit = [*goals.values(), *filter(None, [self._step and self._step.lit])]
-        if allowed(Draft.move if draft.held else Draft.place_tower, draft) and not draft.tower:
-            lit.append(draft.board.empty)
-        last = game.outcomes[-1] if game.outcomes and draft == Draft(game) else None
-        way = last.roll.functions[: last.turn.stall] if last else ()
-        clear = {function.cell for function in way if function.kind in ("tunnel", "funnel")}
-        clear |= {draft.held} if draft.held and game.rules.version == 2 else set()
-        arrows = {side: side in goals for side in SIDES if draft.tower}
-        see_through = frozenset(CELLS if self._xray else clear)
-        return Sight(
-            game, draft.board, draft.modifications, draft.held, draft.tower, arrows, tuple(lit), way, see_through
-        )
+        return sight_of(self._draft, xray=self._xray, hinted=self._step.lit if self._step else None)
 
     def _animate(self, before: Game, after: Game, made: tuple[Modification, ...] = ()) -> Script:
         sight = Sight(before, before.board_after(made), made, see_through=frozenset(CELLS if self._xray else ()))
+        self._begun = True
         yield from act_out(self._scene, self._show, sight, after, self._say)
         text, mood = scoreboard.report(after), "good"
         if self._task and not self._table.is_replaying:
@@ -312,7 +282,6 @@ class TrickyWaysBoard(GameView[Game]):
                 (f"Well done! {text}", "good") if self.solved else (f"Not yet: {text} Undo, and try again.", "")
             )
         self._say(text, mood)
-        self._begun = True
 
     def _draw(self) -> None:
         draft, rules = self._draft, self._draft.game.rules
@@ -320,8 +289,7 @@ class TrickyWaysBoard(GameView[Game]):
             self._scene_kind, self._scene_box.children = kind, ()
             close_all(self._scene_parts)
             with collecting(self._scene_parts):
-                clicked = lambda place: self._do(partial(self._touch, place), waits=True)  # noqa: E731
-                self._scene: Scene = Flat(clicked) if self._is_flat else Toy(rules.cubes, clicked)
+                self._scene: Scene = Flat(self._click) if self._is_flat else Toy(rules.cubes, self._click)
             self._scene_box.children = (self._scene.box,)
         self._show(sight := self._sight())
         self._scene.show_marble(None)
@@ -331,16 +299,8 @@ class TrickyWaysBoard(GameView[Game]):
             switch_class(self._tabs[name], "gk-on", name == self._tab)
         for seat, menu in self._seat_menus.items():
             switch_class(menu, "gk-hidden", seat > rules.seats)
-        for name, button in self._pad.items():
-            switch_class(button, "gk-on", name == draft.held or (name == "tower" and draft.tower))
-            is_ready = (
-                name in sight.lit
-                or sight.arrows.get(name)
-                or (name == "tower" and not draft.tower and allowed(Draft.place_tower, draft))
-            )
-            switch_class(button, "gk-ready", bool(is_ready))
-        for label, button in self._hand.items():
-            switch_class(button, "gk-ready", draft.held is not None and allowed(_GESTURES[label][2], draft))
+        self._buttons.show(draft, sight)
+        switch_class(self._reset_button, "gk-hidden", self._is_flat)
         switch_class(self._xray_button, "gk-on", self._xray)
         switch_class(self._flat_button, "gk-on", self._is_flat)
         if self._editing:

@@ -12,9 +12,9 @@ from manifold3d import Manifold, OpType
 from numpy.typing import NDArray
 from PIL import Image
 
+from gamekit.draw.marks import Mark, Points, disc, line, paint, polygon, text
 from gamekit.draw.style import new_figure
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, course, stretches
-from gamekit.draw.tricky_ways.marks import Mark, Points, disc, line, paint, polygon, text
 from gamekit.draw.tricky_ways.plan import SEAT_COLOURS
 from gamekit.tricky_ways.board import Function
 from gamekit.tricky_ways.cubes import Cube
@@ -62,9 +62,9 @@ def resting_place(goal: str) -> Points:
     return np.array([*(CENTRE[goal] + 0.16 * TOWARDS[goal[0].lower()]), FRAME_TOP + 0.06])
 
 
-def space(score: int) -> Points:
+def space(number: int) -> Points:
     """The score track winds away from the players, five spaces to a row."""
-    row, column = divmod(score % SPACES, 5)
+    row, column = divmod(number, 5)
     return np.array([3.3 + 0.35 * (4 - column if row % 2 else column), -0.78 + 0.385 * row, FRAME_TOP])
 
 

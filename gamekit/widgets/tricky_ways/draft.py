@@ -4,11 +4,12 @@ from __future__ import annotations
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from typing import TypeAlias
 
 from gamekit.core.errors import IllegalMoveError
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cubes import Pose
-from gamekit.tricky_ways.frame import NEIGHBOURS, SIDES
+from gamekit.tricky_ways.frame import SIDES
 from gamekit.tricky_ways.game import MODIFICATIONS, Game
 from gamekit.tricky_ways.turn import Modification, Turn
 
@@ -24,7 +25,8 @@ class Draft:
     tower: bool = False
 
     def __post_init__(self) -> None:
-        self.game.board_after(self.modifications) if self.modifications else None
+        if self.modifications:
+            self.game.board_after(self.modifications)  # which refuses any that break a rule
 
     @property
     def modifications(self) -> tuple[Modification, ...]:
@@ -60,8 +62,8 @@ class Draft:
         return Draft(self.game, (*self.made, Modification("jump", *self._in_hand())))
 
     def move(self) -> Draft:
-        """Take the held cube to the empty cell: by a slide if that will do, since it never costs more by the book."""
-        return self.slide() if self._may_slide else self.jump()
+        """Take the held cube to the empty cell: by a slide if that will do, and else by a jump."""
+        return self.slide() if allowed(self.slide) else self.jump()
 
     def place_tower(self) -> Draft:
         if len(self.modifications) < MODIFICATIONS:
@@ -70,6 +72,15 @@ class Draft:
                 "Choose a cube to slide, rotate or jump."
             )
         return Draft(self.game, self.modifications, tower=True)
+
+    def touch(self, cell: str) -> Draft:
+        """What a click on a cell means."""
+        if cell == self.board.empty:
+            return self.move() if self.held else self.place_tower()
+        return self.turn(1) if cell == self.held else self.lift(cell)
+
+    def then(self, *more: Modification) -> Draft:
+        return Draft(self.game, (*self.modifications, *more))
 
     def back(self) -> Draft:
         """Without the last gesture."""
@@ -86,9 +97,9 @@ class Draft:
         if self.tower:
             if self.goals():
                 return "Choose a side: a green arrow leads to a free goal."
-            return "No side leads to a free goal. Undo a modification" + ", or use the joker." * self._may_modify or "."
+            return "No side leads to a free goal. Undo a modification" + ", or use the joker" * self._may_modify + "."
         if self.held and self._may_modify:
-            go = "slide" if self._may_slide else "jump"
+            go = "slide" if allowed(self.slide) else "jump"
             keep = "Click the frame to put it down" + " turned" * bool(self.pose)
             return f"Click the cube again to turn it, or the empty cell {empty} to {go} there. {keep}."
         if self.held:
@@ -103,11 +114,7 @@ class Draft:
 
     @property
     def _may_modify(self) -> bool:
-        return allowed(Draft.jump, Draft(self.game, self.made, NEIGHBOURS[self.board.empty][0]))
-
-    @property
-    def _may_slide(self) -> bool:
-        return allowed(Draft.slide, self)
+        return len(self.made) < MODIFICATIONS + self.game.has_joker
 
     def _in_hand(self) -> tuple[str, Pose]:
         if self.held is None or (piece := self.board[self.held]) is None:
@@ -117,6 +124,9 @@ class Draft:
     def _posed(self, pose: Pose) -> Draft:
         unturned = replace(self, pose=None)
         return unturned if pose == unturned._in_hand()[1] else replace(self, pose=pose)
+
+
+Gesture: TypeAlias = Callable[[Draft], Draft]
 
 
 def allowed(attempt: Callable[..., object], *arguments: object) -> bool:

@@ -10,7 +10,7 @@ import numpy as np
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.rules import HANDS, MAX_PENALTY, MAX_ROUNDS, Penalties, Rules, Timer
 from gamekit.tricky_ways.turn import KINDS, MAX_SECONDS
-from gamekit.widgets.tricky_ways.draft import Draft
+from gamekit.widgets.tricky_ways.draft import Draft, Gesture
 
 _LINES = ("version seats teams", "rounds stall_chance", "penalties", " ".join(KINDS), "timer free period", "start")
 
@@ -49,10 +49,13 @@ class Editor:
     def open(self, rules: Rules) -> None:
         self.draft = Draft(rules.new_game(self._rng))
 
-    def accept(self, draft: Draft) -> None:
-        """Take over what a gesture has done to the cubes. It counts for nothing."""
-        rules = replace(draft.game.rules, start=draft.game.board_after(draft.made)) if draft.made else draft.game.rules
-        self.draft = Draft(Game(rules), (), draft.held, draft.pose) if draft.made else draft
+    def make(self, gesture: Gesture) -> None:
+        """Move the cubes as in a turn, but with nothing counted."""
+        draft = gesture(self.draft)
+        if draft.made:
+            rules = replace(draft.game.rules, start=draft.game.board_after(draft.made))
+            draft = Draft(Game(rules), (), draft.held, draft.pose)
+        self.draft = draft
 
     def change(self, name: str, value: object) -> None:
         """Set one field. Changing a cost or a time also switches its variant on."""

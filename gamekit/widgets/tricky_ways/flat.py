@@ -8,11 +8,11 @@ import ipyevents
 import ipywidgets
 import numpy as np
 
+from gamekit.draw.marks import svg
 from gamekit.draw.style import GREEN, GREY, ORANGE
 from gamekit.draw.tricky_ways import plan
 from gamekit.draw.tricky_ways.figures import marbles_in_goals
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
-from gamekit.draw.tricky_ways.marks import svg
 from gamekit.tricky_ways.frame import BEYOND
 from gamekit.widgets.parts.pacer import Beat
 from gamekit.widgets.tricky_ways.scene import FRAME, Sight

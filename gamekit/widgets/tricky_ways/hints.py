@@ -28,9 +28,9 @@ def next_step(draft: Draft, turn: Turn, name: str) -> Step:
     made, plan, outcome = draft.modifications, turn.modifications, draft.game.judge(turn)
     opening = f"{name} scores {outcome.score}" + " with the joker" * (len(plan) > MODIFICATIONS)
     if made != plan[: len(made)]:
-        return Step(
-            f"{opening}, but begins differently. Press Hint again to start the turn afresh.", None, Draft(draft.game)
-        )
+        shared = next(count for count in reversed(range(len(made))) if made[:count] == plan[:count])
+        text = f"{opening}, but goes another way. Press Hint again to take back what differs."
+        return Step(text, None, Draft(draft.game, made[:shared]))
     opening += f". Step {len(made) + 1} of {len(plan) + 1}:"
     if made == plan:
         text = f"{opening} place the tower and roll {SIDE_NAMES[turn.side]}, into {outcome.goal}."
@@ -44,4 +44,4 @@ def next_step(draft: Draft, turn: Turn, name: str) -> Step:
             quarters > 0
         )
         text += f", {' and then '.join(ways)}"
-    return Step(f"{text}. Press Hint again to see it done.", step.cell, Draft(draft.game, (*made, step)))
+    return Step(f"{text}. Press Hint again to see it done.", step.cell, draft.then(step))

@@ -6,14 +6,16 @@ from typing import NamedTuple, Protocol
 import ipywidgets
 import numpy as np
 
+from gamekit.draw.marks import Points
 from gamekit.draw.tricky_ways.geometry import CENTRE
-from gamekit.draw.tricky_ways.marks import Points
 from gamekit.tricky_ways.board import Board, Function
+from gamekit.tricky_ways.frame import CELLS, SIDES
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.turn import Modification
 from gamekit.widgets.parts.pacer import Beat
 from gamekit.widgets.parts.stage import along
 from gamekit.widgets.tricky_ways import carving
+from gamekit.widgets.tricky_ways.draft import Draft, allowed
 
 FRAME = "frame"
 """What a click reports that is on no cell, goal or arrow."""
@@ -36,6 +38,32 @@ class Sight(NamedTuple):
     """The cells whose cubes show their tunnels."""
     counted: int | None = None
     """The points of a marble that is rolling."""
+
+
+def sight_of(draft: Draft, *, xray: bool, hinted: str | None) -> Sight:
+    """What is on show while nothing moves. The last marble's way stays until the next player touches a cube."""
+    game, empty = draft.game, draft.board.empty
+    goals = draft.goals() if draft.tower else {}
+    lit = [*goals.values(), *([hinted] if hinted else [])]
+    lit += [empty] if not draft.tower and allowed(draft.touch, empty) else []
+    last = game.outcomes[-1] if game.outcomes and draft == Draft(game) else None
+    way = last.roll.functions[: last.turn.stall] if last else ()
+    see_through = _passed_inside(way) | ({draft.held} if draft.held and game.rules.version == 2 else set())
+    return Sight(
+        game,
+        draft.board,
+        draft.modifications,
+        draft.held,
+        draft.tower,
+        arrows={side: side in goals for side in SIDES if draft.tower},
+        lit=tuple(lit),
+        way=way,
+        see_through=frozenset(CELLS) if xray else see_through,
+    )
+
+
+def _passed_inside(way: Sequence[Function]) -> frozenset[str]:
+    return frozenset(function.cell for function in way if function.kind in ("tunnel", "funnel"))
 
 
 class Scene(Protocol):
@@ -67,8 +95,7 @@ def act_out(
         show(sight)
         yield Beat(0.15)
 
-    inside = {function.cell for function in functions if function.kind in ("tunnel", "funnel")}
-    sight = sight._replace(tower=True, see_through=sight.see_through | inside)
+    sight = sight._replace(tower=True, see_through=sight.see_through | _passed_inside(functions))
     message(f"Seat {outcome.seat} rolls a {outcome.marble} marble.")
     yield from scene.move_to(sight)
     show(sight)

@@ -25,7 +25,8 @@ def seats(game: Game, names: list[str]) -> str:
         team = f'<small title="The team’s total">team {game.totals[seat - 1]}</small>' if game.rules.teams else ""
         active = seat in game.winners if game.is_over else seat == game.to_move
         rows.append(
-            f'<div class="gk-tw-seat{" gk-tw-active" * active}"><i style="background:{SEAT_COLOURS[seat - 1]}">{seat}</i>'
+            f'<div class="gk-tw-seat{" gk-tw-active" * active}">'
+            f'<i style="background:{SEAT_COLOURS[seat - 1]}">{seat}</i>'
             f'<span class="gk-tw-name">{escaped(name)}</span>{team}'
             f'<span class="gk-tw-hand" role="img" aria-label="{blue} blue and {red} red marbles">{marbles}</span>'
             f'<b data-seat="{seat}">{score}</b></div>'

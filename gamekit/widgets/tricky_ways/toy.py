@@ -43,7 +43,8 @@ class Toy:
         def wood(picture: three.Texture, **look: Any) -> three.Material:
             return three.MeshLambertMaterial(map=picture, vertexColors="VertexColors", **look)
 
-        base = _mesh(carving.base_shape(), wood(three.ImageTexture(carving.base_picture(), anisotropy=4)))
+        base = _mesh(carving.base_shape(), wood(three.ImageTexture(carving.base_picture())))
+        base.castShadow, base.receiveShadow = False, True
         self.stage.add_target(base, self._on_base)
         grain = three.ImageTexture(carving.cube_picture("".join(cubes.by_letter)))
         self._solid, self._glowing = wood(grain), wood(grain, color="#B8F0C8")
@@ -203,8 +204,8 @@ class Toy:
                 yield self._cubes[piece.letter], (x, y, _HELD if cell == sight.held else _RESTING), rotation
 
     def _figure_places(self, game: Game) -> Iterator[tuple[three.Mesh, Any]]:
-        """Figures on one space are stacked."""
-        spaces = [score % carving.SPACES for score in game.scores]
+        """Figures on one space are stacked. Below zero, a figure waits at the start."""
+        spaces = [max(score, 0) % carving.SPACES for score in game.scores]
         for seat, space in enumerate(spaces):
             yield self._figures[seat], carving.space(space) + np.array([0, 0, 0.24 * spaces[:seat].count(space)])
 
@@ -215,4 +216,4 @@ def _geometry(shape: carving.Shape) -> three.BufferGeometry:
 
 
 def _mesh(shape: carving.Shape, material: three.Material) -> three.Mesh:
-    return three.Mesh(_geometry(shape), material, castShadow=True, receiveShadow=True)
+    return three.Mesh(_geometry(shape), material, castShadow=True)
