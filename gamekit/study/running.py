@@ -19,6 +19,7 @@ D = TypeVar("D")
 
 _CHUNK_SECONDS = 0.5
 _SMALLEST, _LARGEST = 128, 65_536
+_EARLY_STOPS = (128, 512, 2048)
 _SPAN_GAMES = 2**18
 """The games of all matches in one span. Their digests are in memory together."""
 
@@ -69,9 +70,13 @@ def _chunk_games(matches: Sequence[Match]) -> int:
 
 
 def _spans(games: range, size: int) -> Iterator[range]:
-    """`games`, cut at each multiple of `size`."""
-    for first in range(games.start - games.start % size, games.stop if games else 0, size):
-        yield range(max(first, games.start), min(first + size, games.stop))
+    """`games`, cut at each multiple of `size`. The first chunk comes in growing steps, for an early first result."""
+    start = games.start
+    while start < games.stop:
+        steps = (stop for stop in _EARLY_STOPS if start < stop)
+        stop = min(games.stop, start - start % size + size, *steps)
+        yield range(start, stop)
+        start = stop
 
 
 def _revision(match: Match) -> object:

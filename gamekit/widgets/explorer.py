@@ -18,7 +18,7 @@ from gamekit.draw import report
 from gamekit.draw.report import intervals
 from gamekit.study import Study, StudyResult, workers
 from gamekit.study.matches import lineup
-from gamekit.study.measures import measure
+from gamekit.study.measures import HEADLINE, measure
 from gamekit.study.variants import Variant
 from gamekit.widgets.parts.pacer import Script, in_background
 from gamekit.widgets.parts.view import View, escaped, switch_class
@@ -35,8 +35,6 @@ _CSS = """
 .gk .gk-progress { height: 4px; margin-top: 3px; border-radius: 2px; background: var(--gk-accent); }
 """
 
-_FIRST_MEASURE = "win share by seat"
-
 
 class StudyExplorer(View):
     """Run studies by clicking. `result` is the latest `StudyResult`, or None before the first.
@@ -46,6 +44,7 @@ class StudyExplorer(View):
             start out chosen, and the first that is chosen is the baseline.
         players: the players on offer, as a list or as a dict by label. By default, the game's built-in ones.
         games: the number of seeds to begin with.
+        margins: as for `Study`. Without one, no verdict can be "equivalent".
     """
 
     def __init__(
@@ -55,10 +54,12 @@ class StudyExplorer(View):
         players: object = None,
         games: int = 100_000,
         seed: int = 0,
+        margins: Mapping[str, float] | None = None,
     ) -> None:
         self.result: StudyResult | None = None
         self._variants = _usual_variants() if variants is None else variants
         self._players, first_player = _on_offer(self._variants, players)
+        self._margins = margins
         self._cancelled = threading.Event()
         self._axes: dict[str, intervals.Axis] = {}
         super().__init__(_CSS + intervals.CSS)
@@ -68,7 +69,7 @@ class StudyExplorer(View):
             self._player_buttons = self._choices(self._players, [first_player])
             self._games = ipywidgets.Text(str(games), description="Games", tooltip="For each variant and seating")
             self._seed = ipywidgets.Text(str(seed), description="Seed")
-            self._measure = ipywidgets.Dropdown(options=[_FIRST_MEASURE], description="Measure")
+            self._measure = ipywidgets.Dropdown(options=HEADLINE, value="win share by seat", description="Measure")
             self._measure.observe(lambda _: self._draw(), "value")
             fields = [field.add_class("gk-field") for field in (self._games, self._seed, self._measure)]
             self._run_button = self._button("Run", self._run, classes="gk-ready")
@@ -109,7 +110,8 @@ class StudyExplorer(View):
         players = {label: self._players[label] for label in _chosen(self._player_buttons)}
         if not variants or not players:
             raise SettingsError("Choose at least one variant and one player.")
-        return Study(variants, players=players, games=_typed(self._games.value), seed=_typed(self._seed.value))
+        games, seed = _typed(self._games.value), _typed(self._seed.value)
+        return Study(variants, players=players, games=games, seed=seed, margins=self._margins)
 
     def _run(self) -> None:
         if not self._pacer.busy:
@@ -152,11 +154,8 @@ class StudyExplorer(View):
         # An axis that shrank with the intervals would hide that they narrow.
         ends = (*intervals.axis_of(result, name), *self._axes.get(name, ()))
         self._axes[name] = min(ends), max(ends)
-        variants = result.variants()
-        facts = (
-            f"Unit: {intervals.unit_of(name)}. {variants['distinct_games'].sum():,} of {variants['games'].sum():,} games "
-            f"were distinct. {measure(name).note}"
-        )
+        distinct, games = result.variants()[["distinct_games", "games"]].sum()
+        facts = f"Unit: {intervals.unit_of(name)}. {distinct:,} of {games:,} games were distinct. {measure(name).note}"
         warnings = result.warnings if self._stop_button.disabled else []  # until the end, any result is exploratory
         self._table.value = (
             f'{intervals.interval_table(result, name, self._axes[name])}<div class="gk-faint">{escaped(facts)}</div>'
@@ -193,6 +192,7 @@ def _usual_variants() -> Mapping[str, Rules]:
         "penalties": {"penalties": True},
         "Version 2": {"version": 2},
         "two rounds": {"rounds": 2},
+        "timer": {"timer": True},
         "teams": {"teams": True},
         "stalls": {"stall_chance": 0.05},
         "fixed start": {"start": None},

@@ -10,6 +10,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from gamekit import LimitError, SettingsError, simulate
+from gamekit import tricky_ways as tw
+from gamekit import tunnelz as tz
 from gamekit.core import console
 from gamekit.core.seeding import CHANCE, START, stream
 from gamekit.study import PlayerError, workers
@@ -56,6 +58,24 @@ def test_a_game_depends_only_on_its_seed_and_number():
     assert_frame_equal(short.scores, whole.scores.head(6))
     assert list(short.fingerprints) == list(whole.fingerprints[:3])
     assert not simulate(Rules(), games=150, seed=1).scores.equals(whole.scores)
+
+
+@pytest.mark.parametrize("rules", [tw.Rules(start="random", stall_chance=0.1), tz.Rules(swap=True)])
+def test_python_and_the_engine_give_the_same_tables(rules):
+    built_in = rules.player(rules.default_player)
+    compiled, plain = (simulate(rules, {"same": p}, 10) for p in (built_in, lambda game, rng: built_in(game, rng)))
+    assert compiled.match.games_per_second and not plain.match.games_per_second
+    assert_frame_equal(compiled.scores, plain.scores)
+    assert_frame_equal(compiled.turns, plain.turns)
+    assert list(compiled.fingerprints) == list(plain.fingerprints)
+
+
+@pytest.mark.parametrize("rules", [tw.Rules(start="random"), tz.Rules()])
+def test_the_position_of_an_error_can_be_opened(rules):
+    seen = []
+    with pytest.raises(PlayerError, match="illegal move 'None'") as caught:
+        simulate(rules, ["random", *[lambda game, rng: seen.append(game)] * (rules.seats - 1)], games=1)
+    assert type(seen[0]).parse(caught.value.position) == seen[0]
 
 
 def steady(game, rng, step=2):

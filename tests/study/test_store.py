@@ -13,6 +13,8 @@ import pytest
 from pandas.testing import assert_frame_equal
 
 from gamekit import simulate
+from gamekit import tricky_ways as tw
+from gamekit import tunnelz as tz
 from gamekit.study import StoreError, playing
 from gamekit.study.matches import Match
 from gamekit.study.running import run
@@ -91,6 +93,19 @@ def test_more_games_extend_it(tmp_path, undisturbed, played):
     list(run(matches(), range(100, 150), digest, store=tmp_path))
     assert_finishes_as_if_undisturbed(tmp_path, undisturbed)
     assert sum(played) == 3 * 300
+
+
+@pytest.mark.parametrize("rules", [tw.Rules(start="random", stall_chance=0.1), tz.Rules(swap=True)])
+def test_an_engines_games_come_back_from_the_store_unchanged(rules, tmp_path, played):
+    seated = [Match.of(rules, "random")]
+    study(200, tmp_path, seated)
+    extended = study(700, tmp_path, seated)
+    assert [span for span, _ in extended] == [range(128), range(128, 512), range(512, 700)]
+    played.clear()
+    turns = [turns for _, (turns,) in run(seated, range(700), lambda chunk: chunk.turns, store=tmp_path)]
+    assert played == []
+    assert extended == study(700, None, seated)
+    assert_frame_equal(pd.concat(turns, ignore_index=True), simulate(rules, "random", 700).turns)
 
 
 @pytest.mark.parametrize(

@@ -153,10 +153,9 @@ def test_a_huge_grid_is_refused_before_it_is_built():
         parse(f'game = "tricky-ways"\n[grid.penalties]\nslide = {values}\nrotate = {values}\njump = {values}')
 
 
-WORDS = st.sampled_from(
-    "name players version seats start cubes penalties timer jump free banned swap blocks joker strength score ties "
-    "greedy novice timed random blocker standard last self x+33 a.toml ~ ~nobody/a.b \0 . ".split(" ")  # noqa: SIM905
-)
+KEYS = "name players version seats start cubes penalties timer jump free banned swap blocks joker strength score self"
+TEXTS = "greedy novice timed random blocker standard last x+33 a.toml ~ ~nobody/a.b \0 ."
+WORDS = st.sampled_from(["", *KEYS.split(), *TEXTS.split()])
 VALUES = st.recursive(
     WORDS | st.integers(-1, 5) | st.booleans() | st.floats() | st.integers() | st.text(max_size=8) | st.dates(),
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(WORDS, inner, max_size=3),
