@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
 from dataclasses import dataclass, replace
+from functools import partial
 from time import monotonic
 from typing import Any, Self
 
@@ -98,6 +99,7 @@ class Study:
         self,
         *,
         games: int | None = None,
+        seed: int | None = None,
         workers: int | None = None,
         executor: Executor | None = None,
         store: FilePath | None = None,
@@ -105,11 +107,11 @@ class Study:
     ) -> StudyResult:
         """Play the games. An interrupt ends the run and gives the result so far, marked exploratory.
 
-        `games` replaces the study's own number. `workers` and `executor` are as for `simulate`. `store` is a folder
-        that keeps every game, so that running again resumes. None of the three changes the result.
+        `games` and `seed` replace the study's own. `workers` and `executor` are as for `simulate`, and `store` is a
+        folder that keeps every game, so that running again resumes: none of these three changes the result.
         """
         latest = None
-        results = self.watch(games=games, workers=workers, executor=executor, store=store, progress=progress)
+        results = self.watch(games=games, seed=seed, workers=workers, executor=executor, store=store, progress=progress)
         try:
             with closing(results):
                 for result in results:
@@ -125,6 +127,7 @@ class Study:
         self,
         *,
         games: int | None = None,
+        seed: int | None = None,
         workers: int | None = None,
         executor: Executor | None = None,
         store: FilePath | None = None,
@@ -136,8 +139,9 @@ class Study:
         """
         most = _games(games, self.games)
         looks = statistics.looks(most) if self.precision else [most]
-        run = _Run(self, most, statistics.ALPHA / len(looks), {n: Tally(s) for n, s in self._seatings.items()})
-        matches = [match for seated in self._seatings.values() for match in seated]
+        tallies = {name: Tally(self._matches(name, seed)) for name in self.variants}
+        matches = [match for tally in tallies.values() for match in tally.seatings]
+        run = _Run(self, most, matches[0].seed, statistics.ALPHA / len(looks), tallies)
         due = 0.0
         for start, stop in zip([0, *looks], looks, strict=False):
             spans = running.run(
@@ -158,11 +162,15 @@ class Study:
                 return
             yield run.result(exploratory=True)
 
-    def replay(self, variant: str, game: int, seating: int = 0) -> Game:
+    def replay(self, variant: str, game: int, seating: int = 0, *, seed: int | None = None) -> Game:
         """Any one game of the study, played again. It draws itself, and a board widget can open it."""
-        matches = self._seatings[choose(variant, self._seatings, "variant")]
+        matches = self._matches(choose(variant, self.variants, "variant"), seed)
         match = matches[whole(seating, "seating", 0, len(matches) - 1)]
         return match.replay(whole(game, "The game's number", 0, MAX_GAMES))
+
+    def _matches(self, variant: str, seed: int | None) -> list[Match]:
+        matches = self._seatings[variant]
+        return matches if seed is None else [replace(match, seed=whole(seed, "seed", 0, MAX_SEED)) for match in matches]
 
     def _check_measures(self, available: Iterable[str]) -> None:
         """What a game can show is known only from its first games."""
@@ -177,6 +185,7 @@ class _Run:
 
     study: Study
     games: int
+    seed: int
     alpha: float
     tallies: dict[str, Tally]
 
@@ -197,7 +206,7 @@ class _Run:
         study = self.study
         settings = {
             "name": study.name,
-            "seed": study.seed,
+            "seed": self.seed,
             "games": self.games,
             "seeds_played": next(iter(self.tallies.values())).seeds,
             "exploratory": exploratory,
@@ -216,7 +225,9 @@ class _Run:
                 for name, tally in self.tallies.items()
             },
         }
-        return StudyResult(settings, tables(self.tallies, study.margins, self.alpha), study.replay)
+        return StudyResult(
+            settings, tables(self.tallies, study.margins, self.alpha), partial(study.replay, seed=self.seed)
+        )
 
 
 def _games(games: int | None, default: int) -> int:

@@ -147,22 +147,25 @@ class StudyResult:
         return self._replay(variant, game, seating)
 
     def disagreements(self, other: StudyResult) -> pd.DataFrame:
-        """The estimates that another run of these variants contradicts. Empty if the two agree.
+        """The estimates that another run of these variants contradicts or lacks. Empty if the two agree.
 
         Among hundreds of intervals some miss by luck, so all are first widened until that is very unlikely.
         """
         for name, variant in self._settings["variants"].items():
             others = other._settings["variants"][choose(name, other._settings["variants"], "variant of the other run")]
-            for part in ("game", "rules", "seatings"):
-                if variant[part] != others[part]:
+            for part in ("game", "rules", "seatings", "players"):
+                if _without_code(variant[part]) != _without_code(others[part]):
                     raise SettingsError(f"These are not runs of one study: variant {name!r} differs in its {part}.")
         ours, theirs = (run._tables["estimates"][[*_FIGURE, "estimate", "low", "high"]] for run in (self, other))
-        both = ours.merge(theirs, on=_FIGURE, suffixes=("", "_other"))
+        both = ours.merge(theirs, how="left", on=_FIGURE, suffixes=("", "_other"))
+        # A single figure may be missing by luck, such as that of a turn which only the longest games reach.
+        lacking = both.groupby(["variant", "measure"])["estimate_other"].transform("count") == 0
+        lacking &= both["measure"] != "skill reward"  # luck also picks the strongest of equal players
         widen = special.ndtri(_FALSE_ALARM / 2 / max(len(both), 1)) / special.ndtri(statistics.ALPHA / 2)
         rise = both["estimate_other"] - both["estimate"]
         up = both["high"] - both["estimate"] + both["estimate_other"] - both["low_other"]
         down = both["estimate"] - both["low"] + both["high_other"] - both["estimate_other"]
-        return self._shown(both[(rise > widen * up) | (-rise > widen * down)])
+        return self._shown(both[lacking | (rise > widen * up) | (-rise > widen * down)])
 
     def save(self, path: files.FilePath, *, overwrite: bool = False) -> None:
         """Write the result as JSON, with figures rounded to seven digits."""
@@ -202,3 +205,10 @@ class StudyResult:
         for name in reversed(parameters.columns.difference(shown.columns, sort=False)):
             shown.insert(1, name, shown["variant"].map(parameters[name]))
         return shown
+
+
+def _without_code(part: Any) -> Any:
+    """The hash of a player's code changes with the version of Python, so it cannot tell two studies apart."""
+    if isinstance(part, list):
+        return [item | {"code": None} if isinstance(item, dict) else item for item in part]
+    return part

@@ -43,7 +43,7 @@ def describe(result: StudyResult) -> str:
             f"with {_count(variant['distinct_scores'], 'distinct final score')}",
             *(line for line, name in zip(lines, rows["variant"], strict=True) if name == variant["variant"]),
         ]
-    remarks = [f"Warning: {warning}" for warning in result.warnings]
+    remarks = [f"Caution: {warning}" for warning in result.warnings]
     remarks += [f"Note: {note}" for note in notes(result, rows["measure"])]
     wrapped = [textwrap.fill(remark, _WIDTH, subsequent_indent="  ") for remark in remarks]
     return "\n".join([*text, *([""] if remarks else []), *wrapped])
@@ -76,7 +76,10 @@ def label(row: Any) -> str:
 
 
 def with_interval(name: str, value: float, low: float, high: float, *, signed: bool = False) -> tuple[str, str]:
-    middle, left, right = (measure(name).text(x, signed=signed, precision=(high - low) / 2) for x in (value, low, high))
+    step = (high - low) / 2
+    if signed and low * high > 0:  # an interval that excludes 0 must be seen to
+        step = min(step, 2 * abs(low), 2 * abs(high))
+    middle, left, right = (measure(name).text(x, signed=signed, precision=step) for x in (value, low, high))
     return middle, f"[{left}, {right}]"
 
 
@@ -114,6 +117,11 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
     yield from (note for note in dict.fromkeys(measure(name).note for name in measures) if note)
+    if any(len(side) > 1 for variant in result.settings["variants"].values() for side in variant["sides"]):
+        yield (
+            "Partners split a win. A team's win share is that of its seats together, so the gap between teams of two "
+            "is twice the seat gap."
+        )
     if result.variants()["seats"].nunique() > 1:
         yield "Win shares and other figures by seat are compared only between variants with equally many seats."
 

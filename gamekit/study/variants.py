@@ -15,7 +15,7 @@ from gamekit.core.errors import LimitError, SettingsError, quoted
 from gamekit.core.files import naming
 from gamekit.core.protocols import Rules
 from gamekit.core.settings import build, fold
-from gamekit.study.matches import Match, lineup
+from gamekit.study.matches import Match, label_of, lineup
 
 MAX_VARIANTS = 200
 
@@ -82,7 +82,11 @@ def plain_value(value: object) -> object:
         return value.item()
     if isinstance(value, list | tuple):
         return " / ".join(str(plain_value(item)) for item in value)
-    return value if isinstance(value, int | float | str) else getattr(value, "__name__", None) or str(value)
+    if isinstance(value, Mapping):
+        return f"({', '.join(f'{key}={plain_value(item)}' for key, item in value.items())})"
+    if callable(value):
+        return label_of(value)
+    return value if isinstance(value, int | float | str) else str(value)
 
 
 def _nested(settings: Iterable[tuple[str, object]]) -> dict[str, Any]:

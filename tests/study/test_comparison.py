@@ -154,6 +154,19 @@ def test_an_interrupt_keeps_the_games_so_far(monkeypatch):
     assert 0 < result.seeds < 40_000
 
 
+def test_a_run_on_another_seed_is_that_of_a_study_with_it_and_replays_its_own_games():
+    study, fresh = (Study({"a": race.Rules()}, games=20, seed=seed) for seed in (0, 5))
+    result = study.run(seed=5)
+    assert (str(result), result.settings) == (str(expected := fresh.run()), expected.settings)
+    assert result.replay("a", 3) == fresh.replay("a", 3) != study.replay("a", 3)
+
+
+def test_a_grid_names_players_briefly():
+    study = Study.grid(race.Rules, {"players": [race.Stepper(2), {"name": "stepper"}, ["stepper", race.Stepper(1)]]})
+    names = ["stepper(most=2)", "(name=stepper)", "stepper / stepper(most=1)"]
+    assert list(study.variants) == [f"players={name}" for name in names]
+
+
 def test_a_grid_crosses_its_lists_and_its_parameters_become_columns():
     grid = {"line": np.array([5, 7]), "slip": 0.5, "players.name": "stepper", "players.most": range(1, 3)}
     study = Study.grid(race.Rules, grid, games=10)

@@ -115,6 +115,7 @@ def test_rotation_keeps_partners_together_and_a_table_of_equal_teams_is_flagged(
     apart = Study({"a": rules}, players=["greedy", "random"], games=GAMES).run()
     assert figures(apart, "skill reward") == [1]
     assert not apart.warnings
+    assert "twice the seat gap" in apart.notes[-1]
     mixed = Study({"a": rules}, players=["greedy", "greedy", "random", "random"], games=GAMES).run()
     assert "partners" in mixed.warnings[0]
 
@@ -124,7 +125,7 @@ def test_the_trap_of_a_fixed_start_is_flagged():
     result = Study(variants, games=300).run()
     (warning,) = result.warnings
     assert "'fixed' has" in warning and "'random'" not in warning
-    assert "Warning: Few games were distinct" in str(result)
+    assert "Caution: Few games were distinct" in str(result)
 
 
 def test_a_game_that_is_only_won_or_lost_is_not_flagged_for_its_few_scores():

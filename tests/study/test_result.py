@@ -9,6 +9,7 @@ from hypothesis import strategies as st
 from gamekit import FileFormatError, GamekitError, SettingsError, Study
 from gamekit.core import files
 from gamekit.study import StudyResult
+from gamekit.study.result_text import with_interval
 from tests.study import race
 from tests.study.planted import Player, Rules
 
@@ -101,9 +102,17 @@ def test_a_small_run_agrees_with_a_large_one_unless_the_game_changed(monkeypatch
     assert all(run(1000, seed).disagreements(large).empty for seed in range(1, 6))
     with pytest.raises(SettingsError, match="differs in its rules"):
         run(10, 1, bias=0.2).disagreements(large)
+    impostors = {"player(skill=0.1)": Player(0.2), "player": Player()}
+    with pytest.raises(SettingsError, match="differs in its players"):
+        Study({"a": Rules(4, 0.1)}, players=impostors, games=10).run().disagreements(large)
     chances = Rules.chances
     monkeypatch.setattr(Rules, "chances", lambda rules, players: chances(Rules(4, 0.3), players))
     assert "win share by seat" in set(run(1000, 1).disagreements(large)["measure"])
+
+
+def test_a_measure_that_the_other_run_lacks_is_a_disagreement(tmp_path):
+    (path := tmp_path / "result.json").write_text(SAMPLE.read_text().replace('"draws"', '"lots"'))
+    assert set(StudyResult.load(SAMPLE).disagreements(StudyResult.load(path))["measure"]) == {"draws"}
 
 
 def test_tables_are_copies_and_unknown_measures_are_refused(result):
@@ -122,3 +131,7 @@ def test_tables_are_copies_and_unknown_measures_are_refused(result):
 def test_the_table_for_reading_has_a_column_per_variant(result):
     row = result.estimates("ties").iloc[1]
     assert result.table("ties").loc["ties", "line=7"] == f"{row.estimate:.1%} [{row.low:.1%}, {row.high:.1%}]"
+
+
+def test_an_interval_that_just_excludes_zero_is_printed_so():
+    assert with_interval("ties", -0.017, -0.033, -0.0003, signed=True) == ("-1.70%", "[-3.30%, -0.03%]")
