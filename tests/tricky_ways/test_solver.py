@@ -44,10 +44,11 @@ def assert_equal_to_brute_force(game, modifications, all_costs=COSTS):
             assert len(turn.modifications) == modifications
 
 
-@pytest.mark.parametrize("seed", [0, 2, *(pytest.param(seed, marks=pytest.mark.full) for seed in (1, 3))])
 @pytest.mark.parametrize("cubes", ["standard", "random", "without twins"])
 @pytest.mark.parametrize(
-    ("version", "modifications"), [(1, 3), (1, 4), (2, 3), pytest.param(2, 4, marks=pytest.mark.full)]
+    ("version", "modifications", "seed"),
+    [(*size, seed) for size in [(1, 3), (1, 4), (2, 3)] for seed in (0, 2)]
+    + [pytest.param(2, 4, 2, marks=pytest.mark.full)],  # over 200 million turns
 )
 def test_the_solver_equals_brute_force(version, modifications, cubes, seed):
     rng = np.random.default_rng([version, modifications, seed])
