@@ -40,6 +40,8 @@ class HeuristicReport(Drawn):
     """How many states were checked."""
     exhaustive: bool
     """Whether those are all that can be reached from the start."""
+    met_goal: bool
+    """Whether a goal is among them. If not, there was no distance to compare with."""
     overestimate: Counterexample | None
     """A path to a goal that costs less than the estimate: of those found, one with the fewest moves."""
     inconsistency: Counterexample | None
@@ -61,6 +63,8 @@ class HeuristicReport(Drawn):
         else:
             scope = f"Checked a sample of {self.states:,} states, near the start and towards a goal. That is no proof."
             admissible, consistent = "No overestimate in the sample.", "No inconsistency in the sample."
+        if not self.met_goal:
+            admissible = "No goal was reached, so no estimate could be too high."
         if fault := self.overestimate:
             admissible = f"Not admissible: {self._claim(fault)}, but a goal can be reached for {figure(fault.cost)}."
         if fault := self.inconsistency:
@@ -71,7 +75,7 @@ class HeuristicReport(Drawn):
         return scope, admissible, consistent
 
     def _claim(self, fault: Counterexample, place: int = 0) -> str:
-        return f"h = {figure(fault.estimates[place])} at {label(self.problem, fault.path[place])}"
+        return f"h = {figure(fault.estimates[place])} in state {label(self.problem, fault.path[place])}"
 
     def __repr__(self) -> str:
         return "\n".join(self.findings())
@@ -107,7 +111,7 @@ def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_0
         if _exceeds(h[state], cost + h[other])
     )
     inconsistency = overestimate if overestimate and not overestimate.actions else next(drops, None)
-    return HeuristicReport(problem, len(h), exhaustive, overestimate, inconsistency)
+    return HeuristicReport(problem, len(h), exhaustive, bool(ways), overestimate, inconsistency)
 
 
 def _exceeds(value: float, bound: float) -> bool:

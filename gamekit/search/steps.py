@@ -71,6 +71,7 @@ class Step:
     """The last step has one."""
     search: Search = field(init=False)
     number: int = field(init=False)
+    """Steps count from 0."""
     line: int = field(init=False)
     """The line of the algorithm's file that took this step."""
     expanded: int = field(init=False)

@@ -37,7 +37,7 @@ def test_the_grids_heuristics_pass(heuristic):
 def test_the_counterexample_is_the_smallest():
     report = search.check_heuristic(MAZE, lambda cell: MAZE.manhattan(cell) ** 2)
     assert len(report.overestimate.actions) == 2
-    assert "Not admissible: h = 4 at (" in str(report) and "reached for 2." in str(report)
+    assert "Not admissible: h = 4 in state (" in str(report) and "reached for 2." in str(report)
     assert "but it is a goal" in str(search.check_heuristic(MAZE, lambda cell: 1))
 
 
@@ -52,5 +52,5 @@ def test_a_sample_is_called_a_sample_and_reaches_a_far_goal():
     good = search.check_heuristic(grid, grid.manhattan, limit=500)
     assert not good.exhaustive and good.admissible and "no proof" in str(good)
     assert not search.check_heuristic(grid, lambda cell: 2 * grid.manhattan(cell), limit=500).admissible
-    assert not search.check_heuristic(Endless(), zero, limit=100).exhaustive
+    assert "No goal was reached" in str(search.check_heuristic(Endless(), zero, limit=100))
     assert [search.check_heuristic(MAZE, zero, limit=limit).exhaustive for limit in (23, 24)] == [False, True]

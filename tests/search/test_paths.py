@@ -1,3 +1,4 @@
+import copy
 import inspect
 import random
 from fractions import Fraction
@@ -31,13 +32,14 @@ def test_a_real_path_is_found_exactly_when_there_is_one(algorithm):
     statuses = set()
     for seed in range(80):
         ours, theirs = random_graph(seed)
+        before = copy.deepcopy(vars(ours))
         found = search.solve(run(algorithm, ours))
         statuses.add(found.status)
         if nx.has_path(theirs, 0, 8):
             assert_is_a_path(ours, found)
         else:
             assert (found.status, found.path, found.actions, found.cost) == ("no path", None, None, None)
-        assert search.solve(run(algorithm, ours)) == found
+        assert vars(ours) == before and search.solve(run(algorithm, ours)) == found
     assert statuses == {"found", "no path"}
 
 

@@ -73,6 +73,24 @@ def test_the_panels_fit_and_show_the_current_node_and_line_at_every_step(algorit
         assert marked[-1].split()[0] in ("yield", "return") and marked[-1] in search.source(algorithm)
 
 
+@pytest.mark.parametrize(
+    "name", ["longest", "finish", *(pytest.param(n, marks=pytest.mark.full) for n in ("marble", "build", "tree"))]
+)
+def test_the_3d_toy_follows_the_search_and_is_freed(name):
+    before = set(ipywidgets.widgets.widget._instances)
+    stepper = widgets.Stepper(SEARCHES[name]())
+    click(stepper, "3D")
+
+    def scene():
+        return [str(getattr(part, name, "")) for part in stepper._parts for name in ("position", "array", "visible")]
+
+    first = scene()
+    stepper.step = -1
+    assert len(scene()) == len(first) and scene() != first
+    stepper.close()
+    assert set(ipywidgets.widgets.widget._instances) <= before
+
+
 def test_the_grid_is_coloured_as_the_search_stands():
     frame = search.Recording(search.breadth_first(search.Grid("..S../....G")))[3]
     ax = draw.picture(frame).axes[1]
@@ -80,6 +98,12 @@ def test_the_grid_is_coloured_as_the_search_stands():
     for (x, y), role in {(2, 0): "visited", (3, 0): "current", (1, 0): "frontier", (2, 1): "frontier"}.items():
         across, up = ax.transData.transform((x - 0.4, 0.4 - y)).astype(int)
         assert f"#{bytes(pixels[720 - up, across, :3]).hex().upper()}" == PAINT[role]
+
+
+def test_a_students_wrong_path_can_be_drawn():
+    plain = png(draw.search.board(MAZE).figure)
+    assert png(draw.search.board(MAZE, path=[(0, 0), (0, 0), (5, 3), (99, -1)]).figure) != plain
+    assert png(draw.search.board(MAZE, visited=[(99, 0), (-1, 0), (3, 0)]).figure) == plain
 
 
 def test_names_stay_text():

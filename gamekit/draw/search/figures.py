@@ -70,7 +70,7 @@ def _tree(ax: Axes, layout: tree.Tree, scale: float) -> None:
     for points, on_path in layout.links:
         ax.plot(*zip(*points, strict=True), color=PATH if on_path else GREY, lw=3 if on_path else 1, zorder=0)
     for x, y, width, name, number, role in layout.boxes:
-        edge = {"ec": BLUE, "ls": "--", "lw": 1.3} if role == "frontier" else {"ec": GREY, "lw": 0.7}
+        edge: dict[str, Any] = {"ec": BLUE, "ls": "--", "lw": 1.3} if role == "frontier" else {"ec": GREY, "lw": 0.7}
         corner, ink = (x, y - tree.BOX_HEIGHT / 2), GREY if role == "dropped" else INK
         ax.add_patch(
             FancyBboxPatch(corner, width, tree.BOX_HEIGHT, "round,pad=0,rounding_size=5", fc=PAINT[role], **edge)

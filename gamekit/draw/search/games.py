@@ -4,14 +4,16 @@ from matplotlib.axes import Axes
 
 from gamekit.draw import tricky_ways, tunnelz
 from gamekit.draw.search.boards import PAINT, Scene, last_state, painter
-from gamekit.draw.style import BLUE, GREEN, GREY, RED, SKY, YELLOW
+from gamekit.draw.style import BLUE, GREEN, RED, SKY, YELLOW
 from gamekit.tricky_ways.board import Board, Function
 from gamekit.tricky_ways.frame import CELLS
 from gamekit.tricky_ways.problems import BuildWay, LongestWay, Marble
 from gamekit.tunnelz import Game
 from gamekit.tunnelz.problems import Connection, Finish, GameTree
 
-_CELL_PAINT = PAINT | {"visited": GREY, "frontier": SKY}
+GameProblem = Marble | BuildWay | LongestWay | Connection | Finish | GameTree | Game
+
+CELL_PAINT = PAINT | {"visited": "#A6A6A6", "frontier": SKY}
 """Stronger, since the empty cells of Tunnelz are pale blue themselves."""
 
 
@@ -51,7 +53,7 @@ def _longest_way(problem: LongestWay, ax: Axes, scene: Scene) -> None:
 @painter.register
 def _crossing(problem: Connection | Finish, ax: Axes, scene: Scene) -> None:
     path = [cell for cell in scene.path if isinstance(cell, tuple)]
-    marks = {cell: _CELL_PAINT[role] for cell, role in scene.roles().items() if isinstance(cell, tuple)}
+    marks = {cell: CELL_PAINT[role] for cell, role in scene.roles().items() if isinstance(cell, tuple)}
     labels = {cell: words.removeprefix("h=") for cell, words in scene.labels.items() if isinstance(cell, tuple)}
     if labels:  # the path's dots would hide them
         marks, path = dict.fromkeys(path, YELLOW) | marks, []
@@ -59,11 +61,14 @@ def _crossing(problem: Connection | Finish, ax: Axes, scene: Scene) -> None:
 
 
 @painter.register
-def _position(start: Game | GameTree, ax: Axes, scene: Scene) -> None:
-    state = last_state(start, scene)
-    game = state.game if isinstance(state, GameTree) else state
+def _game_tree(start: Game | GameTree, ax: Axes, scene: Scene) -> None:
+    game = position(last_state(start, scene))
     newest = game.history[-1:] if len(scene.path) > 1 else ()
     tunnelz.layers(game, ax, path=game.winning_path, moves=newest, columns=_columns(ax))
+
+
+def position(model: Connection | Finish | GameTree | Game) -> Game:
+    return model if isinstance(model, Game) else model.game
 
 
 def _columns(ax: Axes) -> int:

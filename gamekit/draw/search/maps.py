@@ -31,7 +31,11 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
     weights = np.where(np.char.isdigit(symbols), symbols, "1").astype(int)
     colours, roles = np.ones((grid.height, grid.width, 3)), scene.roles()
     for role, colour in PAINT.items():
-        xs, ys = np.array([cell for cell, its in roles.items() if its == role], dtype=int).reshape(-1, 2).T
+        xs, ys = (
+            np.array([cell for cell, its in roles.items() if its == role and grid.weight(cell)], dtype=int)
+            .reshape(-1, 2)
+            .T
+        )
         colours[ys, xs] = to_rgb(colour)
     colours *= 1 - ((weights > 1) * (0.25 + weights / 16))[..., None] * (1 - np.array(to_rgb(_MUD)))
     colours[symbols == WALL] = to_rgb(_WALL)
@@ -50,9 +54,9 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
     marks += [text((x, 0.5 + margin / 2), str(x), size, GREY) for x in range(0, grid.width, every)]
     marks += [text((-0.5 - margin * 0.6, -y), str(y), size, GREY) for y in range(0, grid.height, every)]
     if side <= _LETTERED:
-        ring = line(arc((0, 0), 0.37, count=17), 0.08, BLUE).path
+        ring = np.asarray(line(arc((0, 0), 0.37, count=17), 0.08, BLUE).path.vertices)
         waiting = (cell for cell, role in roles.items() if role == "frontier")
-        marks += [Mark(Path(ring.vertices + at(cell), ring.codes), BLUE) for cell in waiting]
+        marks += [polygon(ring + at(cell), BLUE) for cell in waiting]
     if len(scene.path) > 1:
         marks.append(Mark(_ribbon(np.array(scene.path) * (1, -1), max(0.09, side / 180)), PATH))
     for cell, letter, colour in ((grid.start, "S", INK), (grid.goal, "G", GREEN)):
@@ -70,8 +74,10 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
 
 def _ribbon(points: Points, half: float) -> Path:
     """A line through the centres of cells, as one rectangle for each move."""
-    low, high = np.minimum(points[:-1], points[1:]) - half, np.maximum(points[:-1], points[1:]) + half
-    corners = np.stack([low, np.c_[high[:, 0], low[:, 1]], high, np.c_[low[:, 0], high[:, 1]]], axis=1)
+    tails, heads = points[:-1], points[1:]
+    ahead = half * (heads - tails) / np.maximum(np.linalg.norm(heads - tails, axis=1, keepdims=True), 1)
+    aside = ahead[:, ::-1] * (1, -1)
+    corners = np.stack([tails - ahead - aside, tails - ahead + aside, heads + ahead + aside, heads + ahead - aside], 1)
     return Path.make_compound_path_from_polys(corners)
 
 

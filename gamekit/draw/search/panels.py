@@ -9,6 +9,7 @@ from gamekit.search.recording import Frame
 
 TABLE_ROWS = 6
 CODE_LINES = 12
+_NAMES = 200
 
 
 class Table(NamedTuple):
@@ -61,8 +62,8 @@ def visited(frame: Frame) -> tuple[str, str]:
     search = frame.recording.search
     if search.is_game:
         return "Line of play", " → ".join(map(search.name, frame.path[1:])) or "no move yet"
-    names = [search.name(node) for node in frame.visited[:-41:-1]]
-    return "Visited, newest first", " · ".join(names + ["…"] * (len(frame.visited) > 40)) or "none yet"
+    names = [search.name(node).replace(" ", "\N{NO-BREAK SPACE}") for node in frame.visited[: -_NAMES - 1 : -1]]
+    return "Visited, newest first", " · ".join(names + ["…"] * (len(frame.visited) > _NAMES)) or "none yet"
 
 
 def code(frame: Frame) -> list[CodeLine]:

@@ -52,7 +52,7 @@ def tree(frame: Frame) -> Tree:
         digits = 4 if frame.recording.search.is_game else 2  # room to spare keeps the boxes from changing size
         return min(len(name(node)), _LONGEST_NAME) + 1 + max(len(number(node)), digits)
 
-    near = [*path[-4:], *(child for node in path[-4:] for child in frame.children(node)[:_ROWS])]
+    near = [*path[-7:], *(child for node in path[-4:] for child in frame.children(node)[:_ROWS])]
     width = _LETTER * max(map(letters, near)) + 8
     columns = max(2, int((WIDTH - _EDGE + _GAP) // (width + _GAP)))
     spine = path[-columns + bool(frame.children(path[-1])) :]

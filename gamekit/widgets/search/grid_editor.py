@@ -159,7 +159,7 @@ class GridEditor(View):
         if not typed:  # tidying what someone is typing would move their cursor
             self._text.value = str(self._grid)
         self._say(self._outcome())
-        if self._stepper in self.children:
+        if self._stepper and self._stepper in self.children:
             self._stepper._load(self._recording)
         elif self._stepper:
             self._stepper._pause()

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Future
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import ipywidgets
 from matplotlib.figure import Figure
@@ -12,13 +12,17 @@ from gamekit.core.errors import GamekitError
 from gamekit.core.files import FilePath
 from gamekit.draw.pictures import picture
 from gamekit.draw.search.boards import Scene
+from gamekit.draw.search.games import GameProblem
 from gamekit.draw.search.slides import export
 from gamekit.search.recording import Frame, Recording
 from gamekit.search.steps import Result, Step
 from gamekit.widgets.parts.pacer import in_background
-from gamekit.widgets.parts.view import escaped
+from gamekit.widgets.parts.view import escaped, switch_class
 from gamekit.widgets.search import markup
 from gamekit.widgets.search.playback import BoardImage, Playback
+
+if TYPE_CHECKING:
+    from gamekit.widgets.search.toys import TrickyWaysToy, TunnelzToy
 
 
 class Stepper(Playback):
@@ -32,15 +36,20 @@ class Stepper(Playback):
         first = recording[step].index
         super().__init__("step", speed=1)
         self._exporter = self._new_pacer()
+        self._toy: TrickyWaysToy | TunnelzToy | None = None
         with self._owning():
             self._board = BoardImage(500, 370)
             self._sentence, self._tree, self._lists = map(self._html, ("gs-sentence", "gs-tree", "gs-lower"))
             self._file = ipywidgets.Text("search.gif", description="File", tooltip="End it in .gif or .png")
             self._saved = self._html("gk-faint gk-grow", "A name that ends in .png gives numbered pictures.")
+            self._upper = self._box("gs-upper", self._board.widget, self._tree)
+            if isinstance(recording.search.problem, GameProblem):
+                self._switch = self._button("3D", self._switch_board, "Show the toy, which turns with the mouse")
+                self._controls.children += (self._switch,)
             self._lay_out(
                 self._controls,
                 self._sentence,
-                self._box("gs-upper", self._board.widget, self._tree),
+                self._upper,
                 self._lists,
                 self._box("gk-row", self._file, self._button("Export", self._start_export), self._saved),
             )
@@ -66,10 +75,23 @@ class Stepper(Playback):
 
     def _draw(self) -> None:
         frame = self.frame
-        self._board.show(self._recording.search.problem, Scene.of(frame))
+        if self._toy and self._toy.box in self._upper.children:
+            self._toy.show(Scene.of(frame))
+        else:
+            self._board.show(self._recording.search.problem, Scene.of(frame))
         self._sentence.value = markup.sentence(frame)
         self._tree.value = markup.search_tree(frame)
         self._lists.value = markup.lists_and_code(frame)
+
+    def _switch_board(self) -> None:
+        from gamekit.widgets.search.toys import toy_for  # pythreejs is slow to load, and a grid never needs it
+
+        with self._owning():
+            self._toy = self._toy or toy_for(self._recording.search.problem)
+        solid = self._board.widget in self._upper.children
+        self._upper.children = (self._toy.box if solid else self._board.widget, self._tree)
+        switch_class(self._switch, "gk-on", solid)
+        self._draw()
 
     def _start_export(self) -> None:
         if not self._exporter.busy:
