@@ -6,7 +6,7 @@ from typing import Any
 
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.axis import Axis
+from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
 from gamekit.core.errors import SettingsError, quoted
@@ -69,8 +69,8 @@ def names(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
 
 
 def text(words: object, width: int = 36) -> str:
-    """A user's words, as they are, on as many as three lines."""
-    return plain(textwrap.fill(str(words), width, max_lines=3, placeholder="…"))
+    """A user's words, as they are, on as many as five lines."""
+    return plain(textwrap.fill(str(words), width, max_lines=5, placeholder="…"))
 
 
 def look(series: int, **changes: Any) -> dict[str, Any]:
@@ -95,7 +95,7 @@ def quantity(name: str) -> str:
 
 
 def scale(axis: Axis, name: str) -> None:
-    axis.set_label_text(text(quantity(name)))
+    axis.set_label_text(text(quantity(name), 56 if isinstance(axis, XAxis) else 36))
     if measure(name).is_share:
         percent(axis)
 

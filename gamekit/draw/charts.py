@@ -23,6 +23,7 @@ __all__ = ["ecdf", "estimates", "forest", "heat_map", "histogram", "overview", "
 
 _MOST_BINS = 60
 _MOST_SERIES = 6
+_MOST_ROWS = 60
 
 
 def histogram(
@@ -67,7 +68,7 @@ def ecdf(
     ax, edges, keyed = parts.axes(ax), _bin_edges(rows["score"]), []
     for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
         scores, shares = np.r_[edges[0], own["score"], edges[-1]], np.r_[0, own["at_most"], 1]
-        look = parts.look(series, marker="")
+        look = parts.look(series, markevery=(0.03 * series, 0.2))
         band = statistics.share_interval(shares, result.seeds)
         ax.fill_between(scores, *band, step="post", color=look["color"], alpha=0.25, linewidth=0)
         keyed.append((ax.step(scores, shares, where="post", linewidth=2.2, **look)[0], str(name)))
@@ -243,11 +244,13 @@ def heat_map(
 
     ax = parts.axes(ax, max(3.2, 1.7 + 0.62 * len(row_names)))
     ax.imshow(values, cmap="Blues", aspect="auto")
+    size = min(FONT, 2 + 60 / len(column_names))
     dark = np.nanmin(values) + 0.65 * (np.nanmax(values) - np.nanmin(values))
     for row, column, cell in zip(row_of, column_of, rows.to_dict("records"), strict=True):
         middle, ends = result_text.with_interval(name, cell["estimate"], cell["low"], cell["high"])
         ink = "white" if cell["estimate"] > dark else "black"
-        size = FONT if len(column_names) <= 4 else FONT * 4.5 / len(column_names)
+        if len(column_names) > 5:
+            ends = ends.replace("%", "")
         ax.text(column, row, middle, ha="center", va="bottom", color=ink, fontsize=size + 1, fontweight="bold")
         ax.annotate(
             ends, (column, row), (0, -2), textcoords="offset points", ha="center", va="top", color=ink, size=size - 2
@@ -275,18 +278,21 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
         yield seat_bars, 8, "Each seat's share of the wins. In a fair game every bar reaches the dashed line."
         if result.distribution()["score"].nunique() > 2:
             yield histogram if variants <= 2 else ecdf, 8, "The final scores of all seats."
-    for name in ("seat gap", "win share by player"):
-        if name in result.measures and (rows := len(result.estimates(name))) > 1:
-            chart = partial(estimates, measure=name)
-            if len(result.parameters) > 1 and name == "seat gap":
-                chart, rows = (
-                    partial(heat_map, measure=name),
-                    2 * rows // result.variants()[result.parameters[-1]].nunique() + 2,
-                )
-            yield chart, rows, measures.measure(name).note or "Each player's share of the wins, for each seat held."
+    if "seat gap" in result.measures and variants > 1:
+        sentence = measures.measure("seat gap").note
+        if len(result.parameters) > 1:
+            columns = result.variants()[result.parameters[-1]].nunique()
+            yield partial(heat_map, measure="seat gap"), 2 * variants // columns + 2, sentence
+        else:
+            yield partial(estimates, measure="seat gap"), variants, sentence
+    if (
+        "win share by player" in result.measures
+        and (rows := len(result.estimates("win share by player"))) <= _MOST_ROWS
+    ):
+        yield partial(estimates, measure="win share by player"), rows, "Each player's share of the wins, per seat held."
     differences = result.differences()
     for name in dict.fromkeys(("score", "win share by seat", *result.settings["margins"])):
-        if 0 < len(own := differences[differences["measure"] == name]) <= 40:
+        if 0 < len(own := differences[differences["measure"] == name]) <= _MOST_ROWS:
             verdicts = "; ".join(f"{verdict}: {count}" for verdict, count in own["verdict"].value_counts().items())
             yield partial(forest, measure=name), len(own), f"Differences from the baseline in {name} ({verdicts})."
     if "running lead" in result.measures:
