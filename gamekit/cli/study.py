@@ -16,7 +16,9 @@ from gamekit.study.study_file import locate
 _CONNECT_SECONDS = 10
 
 
-def run(file: str, out: str, *, games: int | None, workers: int | None, scheduler: str | None) -> None:
+def run(
+    file: str, out: str, *, games: int | None, workers: int | None, scheduler: str | None, seed: int | None = None
+) -> None:
     study = load_study(file)
     source = files.read_text(locate(file))  # now, since the file may be edited during a long run
 
@@ -27,14 +29,15 @@ def run(file: str, out: str, *, games: int | None, workers: int | None, schedule
         raise StoreError(f"{folder / taken[0]} exists, and is not from this study. Choose another folder.")
     with (
         _cluster(scheduler) as executor,
-        closing(study.watch(games=games, workers=workers, executor=executor, store=folder)) as results,
+        closing(study.watch(games=games, seed=seed, workers=workers, executor=executor, store=folder)) as results,
     ):
         try:
             result = deque(results, maxlen=1).pop()
         except KeyboardInterrupt:
             console.tell(f"The finished games are kept in {folder}. The same command resumes the study.")
             raise
-    command = ["gamekit", "study", Path(file).name, "--out", "results", *(["--games", str(games)] if games else [])]
+    command = ["gamekit", "study", Path(file).name, "--out", "results"]
+    command += [f"--{flag}={value}" for flag, value in (("games", games), ("seed", seed)) if value is not None]
     report.write(result, folder, source=source, command=shlex.join(command))
     print(f"{result}\n\nWritten to {folder}: {', '.join(report.FILES)}, and every game under games/.")
 
@@ -46,6 +49,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
         return
     try:
         from distributed import Client, KilledWorker
+        from distributed.client import ClosedClientError
     except ImportError:
         raise SettingsError("--scheduler needs Dask. Install it with: python -m pip install distributed") from None
     try:
@@ -60,7 +64,7 @@ def _cluster(address: str | None) -> Iterator[Executor | None]:
             client.wait_for_workers(1)
         try:
             yield client.get_executor()
-        except (CancelledError, KilledWorker, OSError) as error:
+        except (CancelledError, ClosedClientError, KilledWorker, OSError) as error:
             raise GamekitError(
                 f"The cluster failed ({error!r:.200}). The finished games are kept, and the same command resumes."
             ) from error

@@ -133,7 +133,9 @@ class _Hasher:
         if (wrapped := inspect.getattr_static(value, "__wrapped__", None)) and self._is_library(kind):
             return [kind, getattr(value, "__wrapped__", wrapped)]  # functools.cache, numba.njit, staticmethod
         if dataclasses.is_dataclass(value):
-            return [kind, {field.name: getattr(value, field.name, None) for field in dataclasses.fields(value)}]
+            names = {*(field.name for field in dataclasses.fields(value)), *getattr(value, "__dict__", ())}
+            kept = (name for name in names if not isinstance(getattr(kind, name, None), functools.cached_property))
+            return [kind, {name: getattr(value, name, None) for name in kept}]
         try:
             reduced = value.__reduce_ex__(4)
         except Exception:  # a lock or an open file, say: it holds no setting
@@ -148,7 +150,7 @@ class _Hasher:
         members = {
             name: member
             for name, member in vars(kind).items()
-            if isinstance(member, FunctionType) or not name.startswith(("__", "_abc_"))
+            if callable(member) or not name.startswith(("__", "_abc_"))
         }
         return [kind.__name__, kind.__bases__, members]
 

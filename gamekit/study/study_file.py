@@ -1,10 +1,14 @@
 """Study files: a `Study` written as TOML."""
 
+from __future__ import annotations
+
 import difflib
 import inspect
+import itertools
 import os
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from importlib.metadata import entry_points
 from pathlib import Path
@@ -21,7 +25,7 @@ from gamekit.study.variants import Variant, check_count, grid
 FORMAT = 1
 
 _OF_STUDY = ("name", "games", "seed", "players", "rotate", "compare", "margins", "precision")
-_KEYS = ("format", "game", *_OF_STUDY, "rules", "variants", "grid")
+_KEYS = ("format", "game", *_OF_STUDY, "rules", "variants", "grid", "cases")
 
 
 def load_study(source: files.FilePath) -> Study:
@@ -67,28 +71,54 @@ def _study(table: dict[str, Any], folder: Path) -> Study:
         raise SettingsError("players is given both above the first heading and under [rules]. Keep one.")
     players = _checked(shared.pop("players", table.get("players")))
 
-    given = _table(table.get("variants", {}), "variants must be written [variants.NAME], a heading for each.")
-    check_count(len(given))
-    variants = {}
-    for key, value in given.items():
-        with files.naming(f"Variant {quoted(key)}"):
-            if (name := " ".join(key.split())) in variants:
-                raise SettingsError("Each variant needs a name of its own.")
-            settings = game.settings(value)
-            own = settings.pop("players", None)
-            variants[name] = Variant(game.rules(shared, settings), own)
-    if "grid" in table:
-        with files.naming("[grid]"):
-            points = grid(lambda **point: game.rules(shared, point), _flattened(game.settings(table["grid"])))
-            if twice := points.keys() & variants.keys():
-                raise SettingsError(f"{quoted(min(twice))} is the name of another variant too.")
-        variants |= points
-    variants = variants or {"standard": Variant(game.rules(shared, {}))}
+    variants: dict[str, Variant] = {}
+    for case, settings in _cases(table.get("cases", {}), game):
+        own = [layer.pop("players") for layer in settings if "players" in layer]
+        with files.naming(f"Case {quoted(', '.join(case.values()))}") if case else nullcontext():
+            for name, variant in _variants(table, game, [shared, *settings]).items():
+                seated = own[-1] if own and variant.players is None else variant.players
+                name = ", ".join(filter(None, [*case.values(), name])) or "standard"
+                if name in variants:
+                    raise SettingsError("Each variant needs a name of its own.")
+                variants[name] = Variant(variant.rules, seated, parameters={**case, **variant.parameters})
+        check_count(len(variants))
 
     if players is not None:  # even if every variant has its own
         lineup(next(iter(variants.values())).rules, players)
     variants = {name: replace(variant, players=_checked(variant.players)) for name, variant in variants.items()}
     return Study(variants, **{key: table[key] for key in _OF_STUDY if key in table} | {"players": players})
+
+
+def _cases(axes: object, game: _Game) -> Iterator[tuple[dict[str, str], list[dict[str, Any]]]]:
+    """Each way to take one case from every [cases.NAME]: their names by heading, and their settings."""
+    how = 'cases must be written [cases.NAME], with a line for each case: "two players" = { seats = 2 }.'
+    headings = _table(axes, how)
+    if not all(_table(cases, how) for cases in headings.values()):
+        raise SettingsError(how)
+    for chosen in itertools.product(*(cases.items() for cases in headings.values())):
+        names = dict(zip(headings, (" ".join(name.split()) for name, _ in chosen), strict=True))
+        yield names, [game.settings(_table(settings, how)) for _, settings in chosen]
+
+
+def _variants(table: Mapping[str, Any], game: _Game, shared: list[dict[str, Any]]) -> dict[str, Variant]:
+    """The named variants and then the grid's. If there are none, one without a name."""
+    given = _table(table.get("variants", {}), "variants must be written [variants.NAME], a heading for each.")
+    check_count(len(given))
+    variants = {}
+    for key, value in given.items():
+        with files.naming(f"Variant {quoted(key)}"):
+            if not (name := " ".join(key.split())) or name in variants:
+                raise SettingsError("Each variant needs a name of its own.")
+            settings = game.settings(value)
+            own = settings.pop("players", None)
+            variants[name] = Variant(game.rules(*shared, settings), own)
+    if "grid" in table:
+        with files.naming("[grid]"):
+            points = grid(lambda **point: game.rules(*shared, point), _flattened(game.settings(table["grid"])))
+            if twice := points.keys() & variants.keys():
+                raise SettingsError(f"{quoted(min(twice))} is the name of another variant too.")
+        variants |= points
+    return variants or {"": Variant(game.rules(*shared))}
 
 
 class _Game:
@@ -111,14 +141,13 @@ class _Game:
                 raise SettingsError(f"{key} must be above the first heading: it belongs to the whole study.")
         return known_keys(table, self.keys, "setting")
 
-    def rules(self, shared: Mapping[str, Any], own: Mapping[str, Any]) -> Rules:
-        settings = {**shared, **own}
-        for key, value in settings.items():
-            if isinstance(value, dict) and isinstance(common := shared.get(key), dict):
-                settings[key] = {name: item for name, item in common.items() if fold(name) not in map(fold, value)}
-                settings[key] |= value
-            elif isinstance(value, str):
-                settings[key] = self._beside_the_file(value)
+    def rules(self, *layers: Mapping[str, Any]) -> Rules:
+        """A later layer's setting wins, and tables are merged."""
+        settings: dict[str, Any] = {}
+        for key, value in (setting for layer in layers for setting in layer.items()):
+            if isinstance(value, dict) and isinstance(common := settings.get(key), dict):
+                value = {name: item for name, item in common.items() if fold(name) not in map(fold, value)} | value
+            settings[key] = self._beside_the_file(value) if isinstance(value, str) else value
         return build(self._make, settings, "setting")
 
     def _beside_the_file(self, text: str) -> str:

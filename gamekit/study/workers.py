@@ -3,6 +3,7 @@
 import os
 import pickle
 import threading
+import traceback
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
@@ -13,7 +14,7 @@ from typing import Any, TypeVar
 import cloudpickle
 
 from gamekit.core import console
-from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.settings import whole
 
 T = TypeVar("T")
@@ -103,7 +104,14 @@ def _run_packed(task: bytes, token: str) -> bytes:
             f"A worker cannot load the rules or players: {error}. Install the same code on every worker, "
             "or define the player in the notebook or script itself."
         ) from error
-    return _packed(run())
+    try:
+        result = run()
+    except GamekitError as error:
+        if error.__cause__:  # a player's own exception may not pickle, so it travels as text
+            error.add_note("".join(traceback.format_exception(error.__cause__)))
+            error.__cause__ = error.__context__ = None
+        raise
+    return _packed(result)
 
 
 @contextmanager

@@ -32,6 +32,8 @@ _CSS = """
 .gk.gk .gk-field input { width: 96px; flex: none; }
 .gk.gk .gk-results { display: block; max-height: 350px; overflow: auto; }
 .gk .gk-results .gk-note { margin-top: 6px; }
+/* Rows would jump as the advice comes and goes. */
+.gk .gk-running .gk-verdict small { display: none; }
 .gk .gk-progress { height: 4px; margin-top: 3px; border-radius: 2px; background: var(--gk-accent); }
 """
 
@@ -179,6 +181,7 @@ class StudyExplorer(View):
         for control in (*choices, self._games, self._seed, self._run_button):
             control.disabled = running
         self._stop_button.disabled = not running
+        switch_class(self._table, "gk-running", running)
         self._export_button.disabled = running or self.result is None
 
     def _say(self, text: str, mood: str = "", *, share: float | None = None) -> None:

@@ -66,9 +66,15 @@ def test_the_command_prints_and_writes_the_result(tmp_path, capsys):
     page = Page((tmp_path / "out" / "report.html").read_text(encoding="utf-8"))
     assert "img" in page.tags
     assert all(link.startswith(("data:image/png", "#")) for link in page.links)
-    assert {STUDY.strip(), "Swap <i>or not</i>", "gamekit study swap.toml --out results --games 400"} <= {*page.texts}
+    assert {STUDY.strip(), "Swap <i>or not</i>", "gamekit study swap.toml --out results --games=400"} <= {*page.texts}
     assert f"{expected.estimates('draws').estimate[1]:.1%}" in page.texts
     assert any("The seed is 11." in text and f"numpy {store.versions()['numpy']}" in text for text in page.texts)
+
+
+def test_a_seed_replaces_the_files(tmp_path):
+    command.run("swap.toml", "out", games=2, workers=None, scheduler=None, seed=0)
+    assert StudyResult.load("out/result.json").settings["seed"] == 0
+    assert "--games=2 --seed=0" in (tmp_path / "out" / "report.html").read_text(encoding="utf-8")
 
 
 def test_names_stay_text_in_the_page_and_the_spreadsheet():
@@ -107,7 +113,7 @@ def test_an_interrupt_writes_no_summary_and_says_how_to_resume(tmp_path, monkeyp
     monkeypatch.setattr(store.Store, "write", write_then_interrupt)
     assert study() == 130
     assert "The same command resumes" in capsys.readouterr().err
-    assert len(pd.read_parquet("out/games")) == 600
+    assert set(pd.read_parquet("out/games").variant) == {"plain"}
     assert not (tmp_path / "out" / "summary.csv").exists()
 
 

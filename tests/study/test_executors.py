@@ -74,6 +74,19 @@ def test_a_players_error_comes_back_whole(executor, notebook):
     assert errors[0] == errors[1]
 
 
+def test_a_players_own_exception_need_not_travel(executor):
+    class Odd(Exception):
+        def __init__(self, *, held):
+            super().__init__("an odd fault")
+            self.held = held
+
+    def player(game, rng):
+        raise Odd(held=threading.Lock())
+
+    with pytest.raises(PlayerError, match="raised Odd: an odd fault"):
+        simulate(Rules(), player, 1, executor=executor)
+
+
 def test_a_player_that_cannot_travel_is_explained(executor):
     lock = threading.Lock()
     with pytest.raises(SettingsError, match="cannot be sent to another process"):

@@ -3,8 +3,12 @@ import subprocess
 import sys
 from types import ModuleType
 
+import pandas as pd
 import pytest
 
+from gamekit import simulate
+from gamekit import tricky_ways as tw
+from gamekit import tunnelz as tz
 from gamekit.study.identity import code_hash
 
 CELL = """
@@ -84,3 +88,18 @@ def test_a_helper_in_the_users_own_module_counts(call, monkeypatch):
 
     assert with_helpers("def best(): return 1") == with_helpers("other = 1\ndef best(): return 1")
     assert with_helpers("def best(): return 1") != with_helpers("def best(): return 2")
+
+
+def test_using_our_objects_or_a_table_does_not_change_a_player():
+    rules, greedy, table = tw.Rules(version=2), tw.Greedy(), pd.DataFrame({"bonus": [1.5]}, index=["Na"])
+    openings = [rules.new_game(), tz.Game().play("x+33")]
+
+    def player(game, rng):
+        assert table.loc["Na", "bonus"] and game.rules == rules and openings[1].legal_moves()
+        return tw.best_turn(openings[0]) if game == openings[0] else greedy(game, rng)
+
+    before = code_hash(player)
+    simulate(rules, player, games=1)
+    assert code_hash(player) == before
+    table.loc["Na", "bonus"] = 2
+    assert code_hash(player) != before

@@ -66,6 +66,33 @@ def test_a_grid_can_vary_a_players_setting():
     assert [seated[0].players[0].strength for seated in study._seatings.values()] == [0.2, 0.6]
 
 
+CASES = """game = "tricky-ways"
+rules.penalties.slide = 1
+grid.penalties.jump = [2, 3]
+
+[cases.start]
+fixed = {}
+random = { start = "random" }
+
+[cases.table]
+"two novices" = { seats = 2, players = "novice", penalties.rotate = 4 }
+"""
+
+
+def test_cases_cross_each_other_and_the_grid():
+    variants = parse(CASES).variants
+    starts = ("fixed", "random")
+    assert list(variants) == [f"{start}, two novices, penalties.jump={jump}" for start in starts for jump in (2, 3)]
+    last = variants["random, two novices, penalties.jump=3"]
+    assert last.rules == tw.Rules(start="random", seats=2, penalties=tw.Penalties(1, 4, 3))
+    assert last.players == "novice"
+    assert last.parameters == {"start": "random", "table": "two novices", "penalties.jump": 3}
+    with pytest.raises(SettingsError, match=r"Line 10: .*Did you mean 'seats'"):
+        parse(CASES.replace("seats", "saets"))
+    with pytest.raises(LimitError):
+        parse('game = "tunnelz"\n' + "".join(f"[cases.c{axis}]\na = {{}}\nb = {{}}\n" for axis in range(60)))
+
+
 def test_the_game_alone_is_a_study():
     assert parse('game = "tunnelz"').variants["standard"].rules == tz.Rules()
 
@@ -166,6 +193,7 @@ PARTS = st.one_of(
     st.tuples(st.sampled_from(study_file._KEYS), VALUES),
     st.tuples(st.sampled_from(["rules", "grid", "margins"]), SECTION),
     st.tuples(st.just("variants"), st.dictionaries(st.text(max_size=3), SECTION, max_size=2)),
+    st.tuples(st.just("cases"), st.dictionaries(WORDS, st.dictionaries(WORDS, SECTION, max_size=2), max_size=2)),
     st.tuples(st.just("players"), st.builds(lambda name, rest: {**rest, "name": name}, WORDS, SECTION)),
 )
 
