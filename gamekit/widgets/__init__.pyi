@@ -1,6 +1,7 @@
 from .explorer import StudyExplorer
+from .puzzles import puzzle_board
 from .search import GridEditor, Race, Stepper
 from .tricky_ways import TrickyWaysBoard
 from .tunnelz import TunnelzCube
 
-__all__ = ["GridEditor", "Race", "Stepper", "StudyExplorer", "TrickyWaysBoard", "TunnelzCube"]
+__all__ = ["GridEditor", "Race", "Stepper", "StudyExplorer", "TrickyWaysBoard", "TunnelzCube", "puzzle_board"]

@@ -1,0 +1,35 @@
+"""`gamekit worksheet`: a PDF of puzzles, and another with the answers."""
+
+from pathlib import Path
+
+from gamekit.core import files
+from gamekit.core.errors import FileFormatError
+from gamekit.course.worksheet import plan, worksheet
+
+
+def run(out: str, *, game: str, puzzles: int, level: str, seed: int, paper: str, overwrite: bool) -> None:
+    items, paths = plan(game, puzzles, level, seed), _paths(out, overwrite)
+    documents = worksheet(items, paper=paper)
+    # Neither file takes its place until both are written, so that a sheet never lies beside the key of another.
+    with files.replacing(paths[0]) as sheet, files.replacing(paths[1]) as key:
+        sheet.write_bytes(documents.sheet)
+        key.write_bytes(documents.key)
+    print(f"Puzzles: {paths[0]}\nAnswers: {paths[1]}")
+
+
+def _paths(out: str, overwrite: bool) -> tuple[Path, Path]:
+    try:
+        sheet = Path(out).expanduser()
+        if sheet.suffix.lower() != ".pdf":
+            raise FileFormatError(f"--out must name a PDF, such as puzzles.pdf, not {out!r}.")
+        if not sheet.parent.is_dir():
+            raise FileFormatError(f"Cannot write {out}: there is no folder {sheet.parent}.")
+        key = sheet.with_stem(f"{sheet.stem}-answers")
+        for path in (sheet, key):
+            if path.is_dir():
+                raise FileFormatError(f"Cannot write {path}: it is a folder.")
+            if path.exists() and not overwrite:
+                raise FileFormatError(f"{path} already exists. Choose another name, or add --overwrite.")
+    except (OSError, RuntimeError) as error:  # a name that is too long, and ~ of no user
+        raise FileFormatError(f"Cannot write {out}: {getattr(error, 'strerror', None) or error}.") from None
+    return sheet, key

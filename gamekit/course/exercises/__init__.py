@@ -1,0 +1,54 @@
+"""The exercises of the lessons. The searches are the judges, so no answer is written down here."""
+
+import inspect
+from collections.abc import Callable
+from typing import Any
+
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import choose
+from gamekit.course.exercises import by_hand, in_code
+from gamekit.course.feedback import Feedback, judged
+from gamekit.search import Graph, Grid, Recording
+from gamekit.tricky_ways.problems import Marble
+from gamekit.tunnelz.problems import GameTree
+
+__all__ = ["EXERCISES", "check"]
+
+EXERCISES: dict[str, tuple[Callable[..., str], type | None]] = {
+    "trace": (by_hand.trace, Marble),
+    "touching": (in_code.touching, None),
+    "walls": (by_hand.walls, Grid),
+    "reachable": (in_code.reachable, None),
+    "order": (by_hand.order, Recording),
+    "detour": (by_hand.detour, Grid),
+    "shortest path": (in_code.shortest_path, None),
+    "cheapest path": (by_hand.cheapest_path, Graph),
+    "estimate": (in_code.estimate, None),
+    "inconsistent": (by_hand.inconsistent, Graph),
+    "lowest cost": (in_code.lowest_cost, None),
+    "longest path": (by_hand.longest_path, Graph),
+    "can skip": (in_code.can_skip, None),
+    "most points": (in_code.most_points, None),
+    "look ahead": (in_code.look_ahead, None),
+    "move order": (by_hand.move_order, GameTree),
+    "tree value": (in_code.tree_value, None),
+}
+"""Each exercise's judge, and what a lesson gives it beside the answer. One with no such thing makes its own cases."""
+
+
+def check(exercise: str, answer: object, given: Any = None) -> Feedback:
+    """Judge an answer to one of the lessons' exercises. A wrong one gets the smallest case in which it fails, drawn.
+
+    Args:
+        exercise: its name, such as "cheapest path".
+        answer: text, a grid, a dict or a function, as the lesson says. `...` means that it is not started.
+        given: what the exercise is about, such as a graph. Change it, and the exercise still checks itself.
+    """
+    name = choose(exercise, EXERCISES, "exercise")
+    judge, kind = EXERCISES[name]
+    if kind is Recording and inspect.isgenerator(given):
+        given = Recording(given)
+    if not isinstance(given, kind or type(None)):
+        wanted = f"a {kind.__name__}" if kind else "nothing"
+        raise SettingsError(f"After the answer, the exercise {name!r} takes {wanted}, not {quoted(given)}.")
+    return judged(judge, answer, given) if kind else judged(judge, answer)

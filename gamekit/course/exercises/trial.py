@@ -1,0 +1,81 @@
+"""Calling a student's function, which may raise, print, change its arguments or never end."""
+
+import copy
+import io
+import linecache
+import sys
+import threading
+import traceback
+from collections.abc import Iterator
+from contextlib import redirect_stdout
+from types import FrameType
+from typing import Any
+
+from gamekit.core.errors import quoted
+from gamekit.course.feedback import Drawing, Mistake, NotStarted
+
+MAX_STEPS = 300_000
+"""Lines and calls, for one small case. Counting them gives the same verdict on a slow machine as on a quick one."""
+PATIENCE = 10
+"""Seconds, for what takes no steps, such as `time.sleep`."""
+
+
+class _OutOfSteps(BaseException):
+    """Not an Exception, so that the student's own `except Exception` lets it through."""
+
+
+class Trial:
+    """One call of a student's function. What it gave is `result`, and `drawing` shows the case."""
+
+    def __init__(self, function: Any, *arguments: object, drawing: Drawing) -> None:
+        if not callable(function):
+            raise Mistake(f"Give the function itself, by its name and with no brackets, not {quoted(function)}.")
+        self._function, self._drawing, self._steps = function, drawing, 0
+        self._call = f"{getattr(function, '__name__', 'function')}({', '.join(quoted(a, 300) for a in arguments)})"
+        self._printed = io.StringIO()
+        self._error: BaseException | None = None
+        self.result: Any = None
+        thread = threading.Thread(target=self._run, args=copy.deepcopy(arguments), daemon=True)
+        with redirect_stdout(self._printed):
+            thread.start()
+            thread.join(PATIENCE)
+        if thread.is_alive():
+            raise self._mistake(f"had not ended after {PATIENCE} seconds. Restart the kernel if it feels slow now.")
+        if isinstance(self._error, _OutOfSteps | RecursionError):
+            raise self._mistake("never ends, even on this small case. Does it go round in a circle?")
+        if self._error:
+            raise self._mistake(f"stopped with an error{self._place(self._error)}")
+        if self.result is ...:
+            raise NotStarted
+
+    def wrong(self, why: str, drawing: Drawing | None = None) -> Mistake:
+        """The mistake to raise if `result` is not right."""
+        forgot = " Did you forget `return`?" if self.result is None else ""
+        return self._mistake(f"gave {quoted(self.result, 200)}, but {why}{forgot}", drawing)
+
+    def _run(self, *arguments: object) -> None:
+        sys.settrace(self._count)  # for this thread only
+        try:
+            result = self._function(*arguments)
+            self.result = list(result) if isinstance(result, Iterator) else result
+        except BaseException as error:
+            self._error = error
+        finally:
+            sys.settrace(None)
+
+    def _count(self, frame: FrameType, event: str, argument: object) -> Any:
+        self._steps += 1
+        if self._steps > MAX_STEPS:
+            raise _OutOfSteps
+        return self._count
+
+    def _place(self, error: BaseException) -> str:
+        own = getattr(self._function, "__globals__", None)
+        lines = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is own]
+        code = linecache.getline(lines[-1][0].f_code.co_filename, lines[-1][1]).strip() if lines else ""
+        return f"{f' at `{code}`' if code else ''}. {type(error).__name__}: {str(error)[:300]}"
+
+    def _mistake(self, what: str, drawing: Drawing | None = None) -> Mistake:
+        lines = self._printed.getvalue()[:1000].splitlines()
+        printed = "\n".join(["\nIt printed:", *lines[:10], *["…"] * (len(lines) > 10)]) if lines else ""
+        return Mistake(f"{self._call} {what}{printed}", drawing or self._drawing)

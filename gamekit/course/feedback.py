@@ -1,0 +1,86 @@
+"""What a student is told about an answer."""
+
+import html
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+
+from gamekit.core.errors import GamekitError
+from gamekit.draw.pictures import png
+from gamekit.draw.style import GREEN, GREY, RED, new_figure
+
+Drawing: TypeAlias = Callable[[Axes], object]
+
+_LOOK = {"correct": ("✓ Correct.", GREEN), "wrong": ("✗ Not yet.", RED), "not started": ("Not started.", GREY)}
+
+
+@dataclass(frozen=True, repr=False)
+class Feedback:
+    """The verdict on an answer. It is true if the answer is correct, and shows itself as a cell's last value."""
+
+    status: Literal["correct", "wrong", "not started"]
+    message: str
+    _drawing: Drawing | None = None
+
+    def __bool__(self) -> bool:
+        return self.status == "correct"
+
+    @property
+    def figure(self) -> Figure | None:
+        """The case that the message is about."""
+        if self._drawing is None:
+            return None
+        figure = new_figure(8, 2.8)
+        ax = figure.add_subplot(anchor="W")
+        self._drawing(ax)
+        return figure
+
+    def __repr__(self) -> str:
+        return f"{_LOOK[self.status][0]} {self.message}"
+
+    def _ipython_display_(self) -> None:
+        """As two outputs, since a notebook shows only one part of a mime bundle."""
+        from IPython.display import display
+
+        verdict, colour = _LOOK[self.status]
+        style = f"border-left: 6px solid {colour}; padding: 4px 12px; white-space: pre-wrap; font-size: 1.1em"
+        note = f'<div style="{style}"><b>{verdict}</b> {html.escape(self.message)}</div>'
+        display({"text/html": note, "text/plain": repr(self)}, raw=True)
+        if figure := self.figure:
+            display({"image/png": png(figure), "text/plain": "<Figure of this case>"}, raw=True)
+
+
+class Mistake(Exception):
+    """Raised by a judge at the first thing that is wrong with an answer."""
+
+    def __init__(self, message: str, drawing: Drawing | None = None) -> None:
+        super().__init__(message)
+        self.drawing = drawing
+
+
+class NotStarted(Exception):
+    """Raised where an answer is still as the lesson came."""
+
+    def __init__(self, advice: str = "Put your answer in place of the three dots, and run the cell again.") -> None:
+        super().__init__(advice)
+
+
+def judged(judge: Callable[..., str], answer: object, *given: object) -> Feedback:
+    """Run a judge, which returns its praise or raises. A mistyped or illegal move is a wrong answer, not an error."""
+    try:
+        if answer is ... or (isinstance(answer, str) and not answer.strip(". …")):
+            raise NotStarted
+        return Feedback("correct", judge(answer, *given))
+    except NotStarted as advice:
+        return Feedback("not started", str(advice))
+    except Mistake as mistake:
+        return Feedback("wrong", str(mistake), mistake.drawing)
+    except GamekitError as error:
+        return Feedback("wrong", str(error))
+
+
+def counted(number: float, noun: str) -> str:
+    return f"{number:,g} {noun}{'s' * (number != 1)}"
