@@ -96,6 +96,12 @@ class Lab:
         output.evaluate("node => node.scrollIntoView({block: 'center'})")
         return output
 
+    def cells_with_widgets(self):
+        return self.page.evaluate(
+            f"""[...{NOTEBOOK}.model.cells].flatMap((cell, index) => cell.outputs?.toJSON().some(
+                output => output.data?.["application/vnd.jupyter.widget-view+json"]) ? [index] : [])"""
+        )
+
     def value(self, expression):
         """Ask the kernel for an expression whose value is plain data: numbers, text, tuples and the like."""
         reply = self.page.evaluate(

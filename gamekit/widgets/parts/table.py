@@ -3,7 +3,7 @@
 import os
 from collections.abc import Sequence
 from pathlib import Path
-from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar
+from typing import Any, Generic, Protocol, Self, TypeAlias, TypeVar, cast
 
 import numpy as np
 
@@ -42,9 +42,7 @@ class Table(Generic[G]):
         """`players` has one entry for each seat. A single one takes every seat but the first."""
         self._seed = whole(seed, "seed", 0, seeding.MAX_SEED)
         self._number = 0
-        first: Any = game.new_game(self.stream(seeding.START)) if hasattr(game, "new_game") else game
-        self.game: G = first
-        self.shown: G = first
+        self.game = self.shown = self._started(game)
         self._put_aside: G | None = None
         self._saved_to: Path | None = None
         self.paused = False
@@ -59,6 +57,9 @@ class Table(Generic[G]):
         if len(players) != seats:
             raise SettingsError(f"There are {seats} seats, so name {seats} players, not {len(players)}.")
         self.seated = {seat: self._label(player) for seat, player in enumerate(players, start=1)}
+
+    def _started(self, game: G | protocols.Rules) -> G:
+        return cast(G, game.new_game(self.stream(seeding.START)) if hasattr(game, "new_game") else game)
 
     def _label(self, player: object) -> str:
         if not callable(player):
@@ -125,10 +126,8 @@ class Table(Generic[G]):
         """Change to another game, or to a new one of some rules. Undo at its start brings the present one back."""
         if self.game.history:
             self._put_aside = self.game
-        if hasattr(game, "new_game"):
-            self._number += 1
-        first: Any = game.new_game(self.stream(seeding.START)) if hasattr(game, "new_game") else game
-        self.game = self.shown = first
+        self._number += 1
+        self.game = self.shown = self._started(game)
         self._saved_to = None
 
     def save(self, name: str) -> Path:

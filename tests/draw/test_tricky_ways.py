@@ -1,0 +1,59 @@
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+
+from gamekit import GamekitError, draw
+from gamekit import tricky_ways as tw
+from gamekit.draw.pictures import png
+from gamekit.draw.tricky_ways import plan
+
+LONGEST = tw.Board.parse(". D2 F2/H1 A0 B2/G1f E0 C3").roll("e")
+
+
+def pixels(figure):
+    figure.canvas.draw()
+    return np.asarray(figure.canvas.buffer_rgba())[..., :3].astype(int)
+
+
+def has_colour(ax, point, colour):
+    picture = pixels(ax.figure)
+    x, y = ax.transData.transform(point)
+    return np.abs(picture[len(picture) - 1 - int(y), int(x)] - np.multiply(to_rgb(colour), 255)).max() < 3
+
+
+def test_grooves_ways_and_marbles_are_where_the_model_has_them():
+    game = tw.Game().play("rotate a1 0; rotate a1 1; rotate a1 2; roll n")
+    ax = draw.tricky_ways.board(game, way=game.outcomes[0].roll)
+    assert has_colour(ax, (1.4, 0), plan.WOOD.groove) and has_colour(ax, (0.6, 0), plan.WOOD.cube)  # C1 joins e and s
+    assert has_colour(ax, (0, 0.4), plan.WOOD.way)
+    assert has_colour(ax, (-2, -0.2), plan.MARBLE_COLOURS["blue"]) and has_colour(ax, (2, -0.2), plan.WOOD.hollow)
+
+
+def test_tunnels_show_only_where_they_matter():
+    start = tw.Game().board
+    games = (tw.Game(tw.Rules(version=version), board=start) for version in (1, 2))
+    assert [has_colour(draw.tricky_ways.board(game), (0, 1.12), plan.WOOD.tunnel) for game in games] == [False, True]
+
+
+def test_a_picture_for_printing_has_no_colour():
+    picture = pixels(draw.tricky_ways.board(LONGEST, filled=["Na"], highlight=["a1"], colour=False).figure)
+    assert np.ptp(picture, axis=2).max() == 0 and picture.min() == 0
+
+
+def test_each_model_draws_itself_the_same_each_time():
+    cubes = tw.CubeSet.load(tw.CubeSet.load().table() | {"name": "$x^$"})
+    models = (LONGEST, LONGEST.board, LONGEST.board.roll("s"), tw.Game(tw.Rules(teams=True, rounds=2)), cubes)
+    pictures = [model._repr_mimebundle_()["image/png"] for model in models]
+    assert pictures == [png(draw.picture(model)) for model in models]
+    assert len(set(pictures)) == len(models)
+
+
+def test_any_label_is_drawn_as_text():
+    labels = {"a1": "$^$", "b1": "", "Na": 12, "c1": "a\nb"}
+    assert png(draw.tricky_ways.board(LONGEST, labels=labels).figure) != png(draw.tricky_ways.board(LONGEST).figure)
+
+
+@pytest.mark.parametrize("options", [{"model": "a1"}, {"highlight": ["d4"]}, {"filled": ["a1"]}, {"labels": {"": 1}}])
+def test_unknown_places_are_refused(options):
+    with pytest.raises(GamekitError):
+        draw.tricky_ways.board(**{"model": LONGEST, **options})

@@ -1,0 +1,216 @@
+"""The parts that all widgets share, tried on the Tricky Ways board where they need a game."""
+
+import asyncio
+import threading
+from types import SimpleNamespace
+
+import pytest
+import pythreejs as three
+from IPython.core.events import EventManager, available_events
+
+from gamekit import SettingsError
+from gamekit import tricky_ways as tw
+from gamekit.widgets import TrickyWaysBoard
+from gamekit.widgets.parts import view
+from gamekit.widgets.parts.pacer import Beat, Pacer
+from gamekit.widgets.parts.stage import Stage, glide
+from tests.widgets.using import labelled, page, press, until, widget_count
+
+TURN = "rotate a1 0; rotate a1 1; rotate a1 2; roll n"
+
+
+def flat(game=None, **options):
+    return TrickyWaysBoard(game, view="flat", **options)
+
+
+def test_closing_frees_every_part():
+    before = widget_count()
+    board = TrickyWaysBoard()
+    press(board, "Players", "Rules", "Flat view", "Flat view")
+    assert widget_count() > before + 100
+    board.close()
+    board.close()
+    assert widget_count() == before
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"players": "gredy"},
+        {"players": ["person"]},
+        {"view": "4d"},
+        {"seed": -1},
+        {"task": "no check"},
+        {"game": "D1 B2 H0/E3 . C1/A2 G0 F0"},
+        {"task": "Score 5", "check": lambda game: game.scores[0] == 5, "solution": TURN},
+        {"given": 1},
+    ],
+)
+def test_bad_arguments_are_refused_and_leave_nothing(options):
+    before = widget_count()
+    with pytest.raises(SettingsError):
+        TrickyWaysBoard(**options)
+    assert widget_count() == before
+
+
+def test_running_or_deleting_a_cell_closes_what_it_made(monkeypatch):
+    request = {}
+    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda _: {"metadata": request}))
+    shell.events = EventManager(shell, available_events)
+    monkeypatch.setattr(view, "get_ipython", lambda: shell)
+
+    def run(cell, deleted=()):
+        request.update(cellId=cell, deletedCells=deleted)
+        shell.events.trigger("pre_run_cell", None)
+        return flat(tw.Rules(timer=True))
+
+    async def session():
+        first, other = run("one"), run("two")
+        first.enter("a1")
+        first.enter("r")
+        assert first.busy and first._clock._pacer.busy
+        count = widget_count()
+        second = run("one")
+        assert widget_count() == count
+        assert not first.busy and not first._clock._pacer.busy
+        assert (first.comm, bool(other.comm), bool(second.comm)) == (None, True, True)
+        run("three", deleted=["one", "two"])
+        assert other.comm is second.comm is None
+
+    asyncio.run(session())
+
+
+def test_a_stored_notebook_gets_a_picture_and_the_facts():
+    game = tw.Game().play(TURN)
+    bundle = flat(game)._repr_mimebundle_()
+    assert bundle["image/png"].startswith(b"\x89PNG")
+    assert "Scores (4, 0, 0, 0)" in bundle["text/plain"]
+    assert "application/vnd.jupyter.widget-view+json" in bundle
+
+
+def test_users_text_stays_text():
+    def player(game, rng):
+        return tw.Turn.parse("<u>")
+
+    player.__name__ = "<img src=x> $a$"
+    board = flat(players=player, task=r"<script>$x^$ \(y\)", check=bool)
+    board.enter(TURN)
+    shown = page(board)
+    assert "&lt;img src=x&gt;" in shown
+    assert not any(raw in shown for raw in ("<img", "<script", "<u>", "$a$", "$x^$", r"\(y"))
+    assert board._repr_mimebundle_()["image/png"]
+
+
+@pytest.mark.parametrize(("player", "cause"), [(lambda *_: 1 / 0, "division"), (lambda *_: "roll n", "three")])
+def test_a_failing_player_gives_its_seat_to_a_person(player, cause):
+    board = flat(players=player)
+    board.enter(TURN)
+    assert cause in board.message
+    assert (board.game.to_move, board._table.who(2)) == (2, "person")
+
+
+def test_a_computer_thinks_aside_and_undo_drops_its_answer():
+    thinking, go_on, done = threading.Event(), threading.Event(), threading.Event()
+
+    def slow(game, rng):
+        thinking.set()
+        go_on.wait(240)
+        done.set()
+        return "rotate a1 0; rotate a1 1; rotate a1 2; roll s"
+
+    async def session():
+        board = flat(players=slow)
+        board.enter(TURN)
+        press(board, "X-ray")  # which cuts the animation short
+        await until(thinking.is_set)
+        assert board.busy and "is playing" in page(board)
+        press(board, "Undo")
+        go_on.set()
+        await until(done.is_set)
+        await asyncio.sleep(0.1)
+        assert board.game == tw.Game() and not board.busy
+
+    asyncio.run(session())
+
+
+def test_undo_goes_back_to_the_persons_move_and_rescues_the_last_game():
+    board = flat(players="random")
+    board.enter(TURN)
+    assert len(board.game.history) == 4
+    played = board.game
+    press(board, "New game", "New game")
+    assert not board.game.history
+    press(board, "Undo")
+    assert board.game == played
+    press(board, "Undo")
+    assert not board.game.history
+    press(board, "Undo")
+    assert board.message == "There is nothing to undo."
+
+
+def test_the_seed_decides_the_computers_moves():
+    games = [flat(tw.Rules(start="random"), players=["random"] * 4, seed=seed).game for seed in (1, 1, 2)]
+    assert games[0].is_over and games[0] == games[1] != games[2]
+
+
+def test_the_slider_replays_without_changing_the_game():
+    board = flat(players=["random"] * 4)
+    finished, slider = board.game, labelled(board, "Replay")
+    assert slider.max == 12
+    for ply in (0, 1, 7):
+        slider.value = ply
+        assert f"Board {finished.at(ply).board};" in repr(board)
+    board.enter("a1")
+    assert "earlier position" in board.message and board.game == finished
+    press(board, "Players")
+    labelled(board, "Seat 4").value = "person"
+    press(board, "Undo")
+    assert board.game == finished.at(7)
+
+
+def test_saving_and_loading_lose_nothing(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    board, other = flat(), flat(tw.Rules(version=2))
+    board.enter("save My game")
+    board.enter(TURN)
+    press(board, "Save")
+    assert tw.Game.load("My game.toml") == board.game
+    other.enter("save My game")
+    assert "already exists" in other.message and "overwrite" not in other.message
+    other.enter('load "My game.toml"')
+    assert other.game == board.game
+    for name in ("missing", "/", "a\0b", "x" * 5000):
+        other.enter(f"load {name}")
+        assert "gk-bad" in other._message.value and other.game == board.game
+
+
+def test_the_command_box_acts_once_and_clears():
+    board = flat()
+    board._command_box.value = TURN.upper()
+    assert (board.game.scores, board._command_box.value) == ((4, 0, 0, 0), "")
+
+
+def test_a_cancelled_or_failed_script_leaves_the_pacer_free():
+    async def session():
+        pacer, shares = Pacer(), []
+        pacer.run([Beat(60, lambda _: shares.append("old"))])
+        pacer.run([Beat(0.1, shares.append)])
+        await until(lambda: not pacer.busy)
+        assert shares[0] == "old" and shares[1:] == sorted(shares[1:]) and shares[-1] == 1
+        with pytest.raises(ZeroDivisionError):
+            pacer.run(Beat(1 / seconds) for seconds in [0])
+        assert not pacer.busy
+
+    asyncio.run(session())
+
+
+def test_the_stage_reports_clicks_but_not_the_end_of_a_drag():
+    stage, mesh, clicks = Stage(size=(4, 3), eye=(0, -5, 5)), three.Group(), []
+    stage.add_target(mesh, clicks.append)
+    for eye in ((0, -5, 5), (0, -5.01, 5), (5, 0, 5), (5, 0, 5)):
+        stage.camera.position = eye
+        stage._picker.object, stage._picker.distance = mesh, 7
+    assert len(clicks) == 3
+    beat = glide(mesh, [(2, 0, 0), (2, 2, 0)], 1)
+    beat.draw(0.5)
+    assert mesh.position == (2, 0, 0)

@@ -1,0 +1,273 @@
+import asyncio
+import math
+import time
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from scipy.spatial.transform import Rotation
+
+from gamekit import tricky_ways as tw
+from gamekit.draw.tricky_ways.geometry import CENTRE
+from gamekit.tricky_ways.frame import CELLS, GOALS
+from gamekit.widgets import TrickyWaysBoard
+from gamekit.widgets.tricky_ways import carving, scoreboard
+from tests.widgets.using import labelled, page, press, until, widget_count
+
+SPIN = "rotate a1 0; rotate a1 1; rotate a1 2"
+
+
+def flat(game=None, **options):
+    return TrickyWaysBoard(game, view="flat", **options)
+
+
+def click(board, places):
+    for place in places.split():
+        board._click(place)
+
+
+def test_a_turn_by_clicks():
+    board = TrickyWaysBoard()
+    click(board, "c2 c2 a2 a2 b2 a1 a2 a1 n")
+    assert board.game == tw.Game().play("rotate c2 2; jump a2 0; slide a1; roll n")
+
+
+def test_a_turn_by_buttons_with_a_flip_and_the_joker():
+    board = flat(tw.Rules(version=2, penalties=True))
+    press(board, "b3", "Right", "Put down", "c3", "Left", "Flip", "Jump", "c2", "Slide", "b1", "Jump", "Tower")
+    assert "gk-tw-made gk-tw-joker" in page(board)
+    press(board, "Undo", "Undo", "Undo", "Undo", "Undo", "Undo")
+    assert board.message == "There is nothing to undo."
+    press(board, "b3", "Right", "c3", "Right", "Jump", "c2", "Slide", "b1", "Jump", "Tower", "North")
+    assert str(board.game.history[0]) == "rotate b3 1; jump c3 3; slide c2; jump b1 2; roll n"
+    assert board.message == "Seat 1 scores 10, with a red marble in Na: 15 for the way, less 5 in penalties."
+
+
+def test_a_click_on_a_goal_rolls_there_and_the_flat_view_knows_where_it_is_clicked():
+    board = flat()
+    board.enter(SPIN)
+    board._scene.clicks._dom_handlers(
+        {"relativeX": 9, "relativeY": 50, "boundingRectWidth": 100, "boundingRectHeight": 100}
+    )
+    assert board.game.filled == {"W2"}
+
+
+@pytest.mark.parametrize(
+    ("before", "action", "rule"),
+    [
+        ("", "slide", "Choose a cube first"),
+        ("a1", "slide", "shares no side"),
+        ("b1|r", "slide", "keeps its pose"),
+        ("a1", "flip", "only in Version 2"),
+        ("", "tower", "three modifications"),
+        ("", "W2", "three modifications"),
+        ("slide b1", "north", "exactly three"),
+        (SPIN, "east", "dead end"),
+        (SPIN, "south", "Sb is full"),
+        (SPIN, "Na", "none leads"),
+        (f"{SPIN}; slide b1|a3", "right", "four with the joker"),
+        ("", "hello", "not a command"),
+    ],
+)
+def test_an_illegal_action_names_its_rule_and_changes_nothing(before, action, rule):
+    board = flat(tw.Game(filled=["Sb"]))
+    for step in before.split("|"):
+        board.enter(step)
+    draft = board._draft
+    board.enter(action)
+    assert rule in board.message
+    assert board._draft == draft and not board.game.history
+
+
+def test_what_is_legal_lights_up():
+    board = flat(tw.Game(filled=["Sb"]))
+    board.enter("a1")
+    assert board._sight().lit == ("b2",)
+    assert [("gk-ready" in labelled(board, name)._dom_classes) for name in ("Jump", "Slide", "Flip")] == [1, 0, 0]
+    board.enter(SPIN)
+    board.enter("t")
+    assert board._sight().lit == ("W2",)
+    assert board._sight().arrows == {"n": True, "e": False, "s": False, "w": False}
+
+
+def test_lifting_and_the_xray_show_tunnels_at_no_cost():
+    board = TrickyWaysBoard(tw.Rules(version=2, penalties=True))
+
+    def showing():
+        return {letter for letter, mesh in board._scene._cubes.items() if mesh.children[0].visible}
+
+    click(board, "a3")
+    assert showing() == {"C"}
+    click(board, "frame")
+    assert not showing() and not board._draft.modifications
+    press(board, "X-ray")
+    assert showing() == set("ABCDEFGH")
+
+
+def test_a_double_click_or_a_click_in_an_animation_plays_once():
+    async def session():
+        board = flat(tw.Rules(seats=2))
+        board.enter("slide b1; slide b2")
+        await until(lambda: not board.busy)
+        click(board, "b1 b1")
+        assert (board._draft.held, board._draft.pose) == ("b1", None)
+        await until(lambda: not board.busy)
+        click(board, "b2 b2")
+        assert len(board._draft.modifications) == 3 and board._draft.held is None
+        await until(lambda: not board.busy)
+        press(board, "South", "South", "a1", "Hint")
+        await asyncio.sleep(0)
+        click(board, "a1")
+        await until(lambda: not board.busy)
+        assert len(board.game.history) == 1 and board._draft.held is None
+        assert board.message.startswith("Seat 1 scores 1")
+
+    asyncio.run(session())
+
+
+def test_two_boards_are_independent():
+    one, two = TrickyWaysBoard(), TrickyWaysBoard()
+    shown, places = page(two), [mesh.position for mesh in two._scene._cubes.values()]
+    one.enter("rotate c2 2; jump a2 0; slide a1; roll n")
+    press(one, "X-ray")
+    assert one.game.scores[0] == 7 and two.game == tw.Game()
+    assert (page(two), [mesh.position for mesh in two._scene._cubes.values()]) == (shown, places)
+
+
+@pytest.mark.parametrize("full_goals", [11, pytest.param(0, marks=pytest.mark.full)])
+def test_the_widget_count_stays_flat_over_100_games(tmp_path, full_goals):
+    tw.Game(tw.Rules(version=2), filled=GOALS[:full_goals]).save(tmp_path / "game.toml")
+    board = TrickyWaysBoard(tw.Game(filled=GOALS[:11]), players=["random"] * 4)
+    count, endings = widget_count(), set()
+    for _ in range(100):
+        board.enter(f"load {tmp_path / 'game.toml'}")
+        assert board.game.is_over
+        endings.add(board.game.board)
+    press(board, "Flat view", "Flat view")
+    assert widget_count() == count and len(endings) > 50
+
+
+def test_hints_lead_to_the_best_turn_from_wherever_the_player_has_got_to():
+    game = tw.Game(tw.Rules(version=2, penalties=True))
+    best = max(tw.best_turn(game, modifications=count).score for count in (3, 4))
+    board = flat(game)
+    board.enter("rotate a1 3")
+    press(board, "Hint")
+    assert f"scores {best}" in board.message and "another way" in board.message
+    for _ in range(6):
+        assert not board.game.history
+        press(board, "Hint")
+    assert board.game.scores[0] == best
+
+
+def test_a_task_checks_itself():
+    solution = "rotate c2 2; jump a2 0; slide a1; roll n"
+    board = flat(task="Score 7", check=lambda game: game.scores[0] == 7, solution=solution, given=2)
+    board.enter("slide a1; roll s")
+    assert not board.solved and board.message.startswith("Not yet")
+    press(board, "Undo", "Undo")
+    assert len(board._draft.modifications) == 2
+    press(board, "Hint", "Hint", "Hint")
+    assert board.solved and "✓ Solved" in page(board)
+    press(board, "Start again")
+    assert not board.solved
+
+
+def test_the_clock_counts_from_the_first_touch_and_costs_points(monkeypatch):
+    now = SimpleNamespace(monotonic=time.monotonic)
+    monkeypatch.setattr(scoreboard, "time", now)
+    board = flat(tw.Rules(timer=True))
+    now.monotonic = lambda: 1e9
+    board.enter(SPIN)
+    assert "60 s free" in page(board)
+    now.monotonic = lambda: 1e9 + 85
+    board.enter("t")
+    assert "−1 so far, −2 in 15 s" in page(board)
+    board.enter("n")
+    assert (board.game.history[0].seconds, board.game.scores[0]) == (85, 3)
+    assert "60 s free" in page(board)
+
+
+def test_a_stalled_marble_and_a_new_round_are_reported():
+    board = TrickyWaysBoard(tw.Game(tw.Rules(stall_chance=1, rounds=2), filled=set(GOALS) - {"W2"}))
+    board.enter(f"{SPIN}; roll n")
+    assert "1 for the way before the marble stalled (4 in all)" in board.message and "Round 2 begins" in board.message
+
+
+def test_every_variant_and_a_custom_start_can_be_set_on_the_board():
+    board = flat()
+    board.enter("slide b1")
+    press(board, "Rules")
+    for label, value in {
+        "Version": 2,
+        "Teams": True,
+        "Rounds": 3,
+        "Stall chance": 0.1,
+        "jump": 5,
+        "Timer": True,
+    }.items():
+        labelled(board, label).value = value
+    labelled(board, "Seats").value = 2
+    assert "Teams need four" in board.message and labelled(board, "Seats").value == 4
+    labelled(board, "Start").value = "nonsense"
+    assert "three rows" in board.message
+    click(board, "a3 b2 " + "c3 a3 a3 c3 " * 3 + "a1")
+    press(board, "Flip", "Start game")
+    start = ". B0 A2/E1 C3 D2/G0 F2 H0f"
+    assert board.game == tw.Game(
+        tw.Rules(version=2, teams=True, rounds=3, stall_chance=0.1, penalties={"jump": 5}, timer=True, start=start)
+    )
+
+
+def test_leaving_the_editor_keeps_the_game_and_the_turn():
+    board = flat()
+    board.enter("slide b1")
+    press(board, "Rules", "Shuffle", "North")
+    assert "setting up" in board.message and board._draft.board != tw.Game().board
+    press(board, "Play")
+    assert board._draft.board == tw.Game().board.slide("b1")
+
+
+def test_the_toy_follows_a_loaded_cube_set_and_stacks_its_figures(tmp_path):
+    cubes = {letter: {"grooves": "n-s"} for letter in "STUVWXYZ"}
+    tw.Game(tw.Rules(cubes={"cubes": cubes})).play("slide b1; slide b2; slide b1; roll n").save(tmp_path / "g.toml")
+    board = TrickyWaysBoard()
+    board.enter(f"load {tmp_path / 'g.toml'}")
+    assert set(board._scene._cubes) == set(cubes)
+    first, *others = (figure.position for figure in board._scene._figures)
+    assert first == pytest.approx(carving.space(3))
+    assert len({place[:2] for place in others}) == 1 and others[0][2] < others[1][2] < others[2][2]
+
+
+def test_the_marble_runs_in_the_carved_hollows_of_every_pose():
+    """The wood in the scene keeps a marble's width from each way that the model allows."""
+    rng = np.random.default_rng(0)
+    rolls = [tw.Board.random(rng, version=2).roll(side) for _ in range(60) for side in "nesw"]
+    board, kinds = TrickyWaysBoard(), set()
+    for roll in (roll for roll in rolls if len(roll.functions) > 1):
+        board._scene.show(board._sight()._replace(board=roll.board))
+        for function in roll.functions[1:]:
+            mesh = board._scene._cubes[roll.board[function.cell].letter]
+            wood = Rotation.from_quat(mesh.quaternion).apply(mesh.geometry.attributes["position"].array) + mesh.position
+            ends = carving.track(function)[[-1] if function.kind == "funnel" else [0, -1]]
+            for end in ends:  # there is an opening here, whose rim is one bore away
+                assert math.isclose(np.linalg.norm(wood - end, axis=1).min(), carving.BORE, abs_tol=0.02)
+            assert mesh.position[:2] == tuple(CENTRE[function.cell])
+            kinds.add(function.kind)
+    assert kinds == {"groove", "funnel", "tunnel"}
+
+
+COMMANDS = [*CELLS, *GOALS[:3], *"lrfdjtneswuxh", "slide", "rules", "play", "shuffle", "start game", "new game", SPIN]
+
+
+@settings(max_examples=15)
+@given(st.lists(st.sampled_from(COMMANDS) | st.text(max_size=8), min_size=10, max_size=25))
+def test_no_run_of_commands_breaks_the_board(commands):
+    board = flat(tw.Rules(version=2, seats=2))
+    for command in commands:
+        if not command.strip().lower().startswith(("save", "load")):
+            board.enter(command)
+    assert tw.Game.parse(str(board.game)) == board.game
+    board.close()
