@@ -60,10 +60,14 @@ def of_subject(table: pd.DataFrame, subject: str | None) -> pd.DataFrame:
 def names(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
     """A name for each row, from those of the columns in which the rows differ."""
     telling = [column for column in columns if column in rows and rows[column].nunique() > 1]
-    formats = {"variant": "{1}", "subject": "{1}", "turn": "turn {1}"}
+
+    def part(column: str, value: object) -> str:
+        if column == "turn":
+            return f"turn {value}"
+        return value if isinstance(value, str) else f"{column}={value}"  # a number or a switch means nothing alone
+
     return [
-        ", ".join(formats.get(column, "{0}={1}").format(column, row[column]) for column in telling if row[column] != "")
-        or ("all" if telling else "")
+        ", ".join(part(column, row[column]) for column in telling if row[column] != "") or ("all" if telling else "")
         for row in rows.to_dict("records")
     ]
 
