@@ -7,6 +7,8 @@ from numpy.typing import NDArray
 
 from gamekit.core.seeding import GOLDEN, MIX_1, MIX_2
 
+EXACT_UP_TO = 2**17
+
 
 def fingerprints(*tables: NDArray[Any]) -> NDArray[np.uint64]:
     """A 64-bit hash of each row of these arrays, taken side by side."""
@@ -31,10 +33,10 @@ def _scrambled(words: NDArray[np.uint64]) -> NDArray[np.uint64]:
 class Distinct:
     """Counts different fingerprints: exactly up to `limit` of them, and beyond that from the `limit` smallest.
 
-    The estimate's standard error is 1 / sqrt(limit), which is 0.1% by default.
+    The estimate's standard error is 1 / sqrt(limit), which is 0.3% by default.
     """
 
-    def __init__(self, limit: int = 2**20) -> None:
+    def __init__(self, limit: int = EXACT_UP_TO) -> None:
         self._limit = limit
         self._smallest = np.empty(0, np.uint64)
         self._unsorted: list[NDArray[np.uint64]] = []

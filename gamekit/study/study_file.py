@@ -24,8 +24,8 @@ from gamekit.study.variants import Variant, check_count, grid
 
 FORMAT = 1
 
-_OF_STUDY = ("name", "games", "seed", "players", "rotate", "compare", "margins", "precision")
-_KEYS = ("format", "game", *_OF_STUDY, "rules", "variants", "grid", "cases")
+_OF_STUDY = ("name", "games", "seed", "rotate", "compare", "margins", "precision")
+_KEYS = ("format", "game", "players", *_OF_STUDY, "rules", "variants", "grid", "cases")
 
 
 def load_study(source: files.FilePath) -> Study:
@@ -86,7 +86,7 @@ def _study(table: dict[str, Any], folder: Path) -> Study:
     if players is not None:  # even if every variant has its own
         lineup(next(iter(variants.values())).rules, players)
     variants = {name: replace(variant, players=_checked(variant.players)) for name, variant in variants.items()}
-    return Study(variants, **{key: table[key] for key in _OF_STUDY if key in table} | {"players": players})
+    return Study(variants, players=players, **{key: table[key] for key in _OF_STUDY if key in table})
 
 
 def _cases(axes: object, game: _Game) -> Iterator[tuple[dict[str, str], list[dict[str, Any]]]]:
@@ -165,7 +165,7 @@ def _table(value: object, otherwise: str) -> dict[str, Any]:
 
 def _flattened(settings: Mapping[str, Any]) -> dict[str, Any]:
     """TOML reads `penalties.jump = [1, 2]` as a table in a table, and a grid wants the dotted name."""
-    flat = {}
+    flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, dict):
             flat |= {f"{key}.{inner.strip().lower()}": item for inner, item in value.items()}

@@ -16,9 +16,9 @@ from gamekit.core.errors import GamekitError, SettingsError
 from gamekit.core.protocols import Rules
 from gamekit.draw import report
 from gamekit.draw.report import intervals
-from gamekit.study import Study, StudyResult, workers
+from gamekit.study import Study, StudyResult, result_text, workers
 from gamekit.study.matches import lineup
-from gamekit.study.measures import HEADLINE, measure
+from gamekit.study.measures import HEADLINE
 from gamekit.study.variants import Variant
 from gamekit.widgets.parts.pacer import Script, in_background
 from gamekit.widgets.parts.view import View, escaped, switch_class
@@ -157,7 +157,8 @@ class StudyExplorer(View):
         ends = (*intervals.axis_of(result, name), *self._axes.get(name, ()))
         self._axes[name] = min(ends), max(ends)
         distinct, games = result.variants()[["distinct_games", "games"]].sum()
-        facts = f"Unit: {intervals.unit_of(name)}. {distinct:,} of {games:,} games were distinct. {measure(name).note}"
+        facts = f"Unit: {intervals.unit_of(name)}. {distinct:,} of {games:,} games were distinct. "
+        facts += " ".join(result_text.notes(result, [name]))
         warnings = result.warnings if self._stop_button.disabled else []  # until the end, any result is exploratory
         self._table.value = (
             f'{intervals.interval_table(result, name, self._axes[name])}<div class="gk-faint">{escaped(facts)}</div>'

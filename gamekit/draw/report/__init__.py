@@ -10,7 +10,8 @@ from gamekit.core import files
 from gamekit.draw import charts
 from gamekit.draw.pictures import png
 from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
-from gamekit.study import StudyResult
+from gamekit.study import StudyResult, result_text
+from gamekit.study.distinct import EXACT_UP_TO
 from gamekit.study.measures import HEADLINE, measure
 
 FILES = ("summary.csv", "report.html", "result.json")
@@ -54,6 +55,8 @@ def report_html(result: StudyResult, source: str = "", command: str = "") -> str
         settings=settings,
         settings_text=json.dumps(settings, indent=2, ensure_ascii=False),
         variants=variants.to_dict("records"),
+        notes=result_text.notes(result, []),
+        exact_up_to=EXACT_UP_TO,
         verdicts=result.differences()["verdict"].value_counts().to_dict(),
         charts=[(base64.b64encode(png(figure)).decode(), text) for figure, text in charts.overview(result)],
         sections=sections,
