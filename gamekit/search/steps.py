@@ -91,7 +91,7 @@ class Step:
         if not self.added:
             return "it leads nowhere new"
         news = f"{self._listed(self.added)} join{'s' * (len(self.added) == 1)} the frontier"
-        return f"{news}, in place of the older path to {self._listed(self.dropped)}" if self.dropped else news
+        return f"{news}; the older path to {self._listed(self.dropped)} is dropped" if self.dropped else news
 
     def _listed(self, nodes: tuple[Node, ...]) -> str:
         names = [self.search.name(node) for node in sorted(nodes[:5], key=lambda node: node.rank)]

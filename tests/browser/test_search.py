@@ -42,7 +42,7 @@ def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
     edit(lab, lab.cell("editor ="))
     out = lab.cell("names =")
     expect(out.locator(".gs-why")).to_have_text("Expand <u>$a$: $b$ joins the frontier.")
-    expect(out.locator("svg")).to_contain_text("<u>$a$")
+    expect(out.locator(".gs-tree svg")).to_contain_text("<u>$a$")
     expect(out.locator("u, mjx-container")).to_have_count(0)
 
 

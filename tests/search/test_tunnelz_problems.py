@@ -75,6 +75,11 @@ def test_a_shortlist_of_moves_makes_a_small_tree():
     assert search.solve(search.monte_carlo_tree_search(GameTree(THREAT, "z+15 x+33 y+11"), 50)).actions[0] == "x+33"
 
 
+def test_a_shortlist_that_runs_out_does_not_end_the_game():
+    tree = GameTree(tz.Game(moves="x+33 x+33 x+33"), "x+33")
+    assert not tree.is_over and tree.legal_moves() == list(tree.game.legal_moves()[:1])
+
+
 def test_the_evaluation_follows_the_seat_through_a_swap():
     game = tz.Game(tz.Rules(swap=True), moves="x+33")
     assert (evaluate(game, 1), evaluate(game, 2), evaluate(game.play("swap"), 1)) == (0.2, -0.2, -0.2)

@@ -156,7 +156,8 @@ def stroke(editor, *cells):
     points = [to_pixels((x, -y)) for x, y in cells]
     kinds = ["mousedown", *["mousemove"] * (len(cells) - 1), "mouseup"]
     for kind, (x, y) in zip(kinds, [*points, points[-1]], strict=True):
-        editor._on_mouse({"type": kind, "dataX": x, "dataY": 580 - y, "button": 0})
+        place = {"relativeX": x / 2, "relativeY": 290 - y / 2, "boundingRectWidth": 400, "boundingRectHeight": 290}
+        editor._on_mouse({"type": kind, "button": 0, **place})
 
 
 def test_the_editor_paints_types_undoes_and_frees_its_widgets():
@@ -192,6 +193,14 @@ def test_a_counterexample_is_drawn(problem, heuristic, boards):
     figure = draw.picture(search.check_heuristic(problem, heuristic))
     assert len(figure.axes) == boards and ("Not admissible" in figure.get_suptitle()) == bool(boards)
     assert png(figure)
+
+
+def test_the_export_button_says_what_it_did(tmp_path):
+    stepper = widgets.Stepper(search.breadth_first(search.Graph([], start=0, goal=0, states=[0])))
+    stepper._file.value = f" {tmp_path / 'film.gif'} "
+    for words in ("Saved", "already exists"):
+        click(stepper, "Export")
+        assert words in page(stepper) and (tmp_path / "film.gif").exists()
 
 
 def test_export(tmp_path):

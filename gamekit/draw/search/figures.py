@@ -125,7 +125,10 @@ def _report(report: HeuristicReport) -> Figure:
         return sheet
     sheet = new_figure(8.4, 4.9)
     verdicts = [admissible, consistent] if report.overestimate else [consistent, admissible]
-    sheet.suptitle(plain(textwrap.fill(verdicts[0], 70)), size=13, weight="bold", color=INK)
+    headline = verdicts[0].split(", but ", 1) if len(verdicts[0]) > 72 else [verdicts[0]]
+    sheet.suptitle(
+        plain(",\nbut ".join(textwrap.fill(part, 72) for part in headline)), size=13, weight="bold", color=INK
+    )
     sheet.supxlabel(plain("\n".join(textwrap.fill(line, 100) for line in (verdicts[1], scope))), size=11, color=INK)
     labels = {state: f"h={figure(h)}" for state, h in zip(fault.path, fault.estimates, strict=True)}
     if hasattr(problem, "draw") or isinstance(problem, BuildWay | LongestWay | Marble):  # one state to a picture

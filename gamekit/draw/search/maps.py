@@ -1,9 +1,10 @@
 """The boards of grids and graphs."""
 
+import math
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import pairwise
+from itertools import combinations, pairwise
 from typing import Any
 
 import numpy as np
@@ -48,7 +49,9 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
         return np.array([cell[0], -cell[1]], dtype=float)
 
     rules = [[(x, 0.5), (x, edges[1][-1])] for x in edges[0]] + [[(-0.5, y), (edges[0][-1], y)] for y in edges[1]]
-    marks = [line(rule, 0.03, "#8A8A8A") for rule in rules] if side <= 2 * _LETTERED else []
+    if side > 2 * _LETTERED:  # only the border
+        rules = [rules[0], rules[grid.width], rules[grid.width + 1], rules[-1]]
+    marks = [line(rule, max(0.03, side / 500), "#8A8A8A") for rule in rules]
     every = 1 if side <= 16 else 5 if side <= 50 else 20
     size = 0.62 * margin
     marks += [text((x, 0.5 + margin / 2), str(x), size, GREY) for x in range(0, grid.width, every)]
@@ -69,7 +72,7 @@ def _grid(grid: Grid, ax: Axes, scene: Scene) -> None:
             marks.append(text(at((x, y)), str(weights[y, x]), 0.55, INK, bold=True))
     for cell, words in scene.labels.items():
         marks += _tag(at(cell) + np.array([0, 0.36]), words, max(0.3, side / 44) * min(1, 4 / max(len(words), 1)))
-    paint(marks, ax, (-0.5 - 1.2 * margin, grid.width - 0.4, 0.4 - grid.height, 0.5 + margin))
+    paint(marks, ax, (-0.5 - 1.2 * margin, grid.width - 0.6 + margin / 3, 0.6 - grid.height - margin / 3, 0.5 + margin))
 
 
 def _ribbon(points: Points, half: float) -> Path:
@@ -99,7 +102,8 @@ def _graph(graph: Graph, ax: Axes, scene: Scene) -> None:
     if len(graph.states) > _MOST_STATES:
         return painter.dispatch(object)(graph, ax, scene)
     places, roles = _places(graph), scene.roles()
-    size = 0.56 if len(places) <= 12 else 0.56 * (12 / len(places)) ** 0.5
+    nearest = min((math.dist(one, other) for one, other in combinations(places.values(), 2)), default=9)
+    size = min(0.56, max(0.2, nearest / 3.4))
     names = {state: clipped(label(graph, state), 12) for state in places}
     lettering = size if max(map(len, names.values())) <= 3 else 0.68 * size
     halves = {state: max(size, lettering * (0.35 * len(name) + 0.4)) for state, name in names.items()}
@@ -109,8 +113,9 @@ def _graph(graph: Graph, ax: Axes, scene: Scene) -> None:
         role, outline = roles.get(state, "dropped"), _pill(place, halves[state], radius)
         if state == graph.goal:
             marks.append(polygon(_pill(place, halves[state] + size / 4, radius + size / 4), GREEN))
+        marks += [polygon(_pill(place, halves[state] + size / 12, radius + size / 12), INK)] * (role != "frontier")
         marks.append(polygon(outline, PAINT[role]))
-        marks += dashes(outline, size / 6, BLUE) if role == "frontier" else [line(outline, size / 12, INK)]
+        marks += dashes(outline, size / 6, BLUE) if role == "frontier" else []
         marks.append(text(place, names[state], lettering, INK, bold=True))
         if note := " and ".join(word for word, end in (("start", graph.start), ("goal", graph.goal)) if state == end):
             marks.append(text(place - (0, radius + 0.7 * size), note, 0.65 * size, GREY))
@@ -167,7 +172,8 @@ def _spread(graph: Graph) -> Points:
         hops[index[one], index[other]] = hops[index[other], index[one]] = one != other
     for via in range(len(index)):
         hops = np.minimum(hops, hops[:, [via]] + hops[[via]])
-    hops[np.isinf(hops)] = hops[np.isfinite(hops)].max() + 1
+    hops[np.isinf(hops)] = 1 + len(index) ** 0.5 / 2  # parts with no link stand apart, but not far
+    hops **= 0.8  # which loosens the crowded middle
     weights = np.divide(1, hops**2, out=np.zeros_like(hops), where=hops > 0)
     inverse = np.linalg.pinv(np.diag(weights.sum(axis=1)) - weights, rcond=1e-9)
 

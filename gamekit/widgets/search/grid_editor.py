@@ -100,7 +100,11 @@ class GridEditor(View):
             switch_class(button, "gk-on", name == brush)
 
     def _on_mouse(self, event: dict[str, Any]) -> None:
-        x, y = self._to_cells((event["dataX"], _PIXELS[1] - event["dataY"]))
+        if not event["boundingRectWidth"]:  # the board has just left the page
+            return
+        # Not the event's dataX and dataY: they are 0 while the browser loads the picture of the last cell painted.
+        across, down = event["relativeX"] / event["boundingRectWidth"], event["relativeY"] / event["boundingRectHeight"]
+        x, y = self._to_cells((across * _PIXELS[0], (1 - down) * _PIXELS[1]))
         cell = round(x), round(-y)
         if event["type"] == "mousedown" and event["button"] == 0:
             self._stroke = cell, self._grid
