@@ -40,8 +40,8 @@ def layers(
     """The layers z=1 to z=5, each with x across and y up, in rows of `columns`.
 
     `marks` gives cells a colour and `labels` a short text, `path` is dotted, and each of `moves` gets an arrow,
-    in a colour of its own if they are a mapping. A block that stands along z shows in two layers, with a triangle that points
-    to its other half.
+    in a colour of its own if they are a mapping.
+    A block that stands along z shows in two layers, with a triangle that points to its other half.
     """
     columns = whole(columns, "columns", 1, SIZE)
     lowest = -(ceil(SIZE / columns) - 1) * DOWN

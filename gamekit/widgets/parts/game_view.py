@@ -1,5 +1,6 @@
 """What the boards of all games do alike: seats, undo, hints, replay, files, typed commands and small tasks."""
 
+import textwrap
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from functools import partial
@@ -12,9 +13,10 @@ from gamekit.core import protocols, seeding
 from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, quoted
 from gamekit.core.settings import fold
 from gamekit.draw.pictures import picture
+from gamekit.draw.style import plain
 from gamekit.widgets.parts.pacer import Beat, Script, in_background
 from gamekit.widgets.parts.table import PERSON, G, Seating, Table
-from gamekit.widgets.parts.view import View, escaped
+from gamekit.widgets.parts.view import View, close_all, collecting, escaped
 
 Action: TypeAlias = Callable[[], Script | None]
 """Changes the state at once, or raises one of our errors and changes nothing. It may return an animation."""
@@ -44,11 +46,14 @@ class GameView(View, Generic[G]):
         self._said = ""
         self._commands: dict[str, Action] = {}
         self._redrawing = False
+        self._scene_kind: object = None
+        self._scene_parts: list[ipywidgets.Widget] = []
         super().__init__(css)
         self._pacer = self._new_pacer()
         with self._owning():
             self._task_note = self._html("" if task else "gk-hidden")
             self._headline = self._html("gk-headline")
+            self._scene_box = self._box("gk-scene")
             self._message = self._html("gk-message")
             self._undo_button = self._control("Undo", self._undo, key="u", tip="Take back the last step")
             self._hint_button = self._control("Hint", lambda: self._hint(), key="h", tip="Show a good move", waits=True)
@@ -89,6 +94,10 @@ class GameView(View, Generic[G]):
         """Do what typing `text` into the board does: a move, a part of one, or the label of a button."""
         self._do(partial(self._enter, text))
 
+    def close(self) -> None:
+        super().close()
+        close_all(getattr(self, "_scene_parts", []))
+
     # What each game's board provides.
 
     def _draw(self) -> None:
@@ -113,6 +122,9 @@ class GameView(View, Generic[G]):
 
     def _forget(self) -> None:
         """Drop any move in the making, since the position has changed."""
+
+    def _picture(self) -> Figure:
+        return picture(self._table.shown)
 
     def _seat_name(self, seat: int) -> str:
         return f"Seat {seat}"
@@ -167,6 +179,15 @@ class GameView(View, Generic[G]):
         self._seat_menus[seat] = menu
         return menu
 
+    def _set_scene(self, kind: object, make: Callable[[], Any]) -> None:
+        """Unless `_scene` is of this kind already, close it, make another, and show its `box` in `_scene_box`."""
+        if kind != self._scene_kind:
+            self._scene_kind, self._scene_box.children = kind, ()
+            close_all(self._scene_parts)
+            with collecting(self._scene_parts):
+                self._scene = make()
+            self._scene_box.children = (self._scene.box,)
+
     def _say(self, text: str, mood: str = "") -> None:
         """`mood` is "good", "bad" or nothing."""
         self._said = text
@@ -203,7 +224,7 @@ class GameView(View, Generic[G]):
         while player := self._table.computer:
             game = self.game
             rng = self._table.stream(seeding.CHANCE + game.to_move, len(game.history))
-            yield Beat(0.5)  # time to see the position, which the computer does not need
+            yield Beat(0.8)  # time to see the position, which the computer does not need
             try:
                 animation = self._play((yield from in_background(partial(player, game, rng))))
             except Exception as error:  # a user's own player can fail in any way
@@ -278,4 +299,8 @@ class GameView(View, Generic[G]):
         return task + self._table.shown._caption()
 
     def _figure(self) -> Figure:
-        return picture(self._table.shown)
+        figure = self._picture()
+        if self._task:
+            title = textwrap.fill(f"Task: {self._task}", int(12 * figure.get_figwidth()), max_lines=3)
+            figure.suptitle(plain(title), size=10, x=0.01, ha="left")
+        return figure

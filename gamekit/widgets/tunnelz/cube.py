@@ -4,8 +4,6 @@ from collections.abc import Callable, Iterable
 from functools import partial
 from pathlib import Path
 
-import ipywidgets
-
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
 from gamekit.core.records import play_all
@@ -15,13 +13,14 @@ from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, as_moves
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK, GameView
 from gamekit.widgets.parts.pacer import Beat, Script, in_background
 from gamekit.widgets.parts.table import Seating
-from gamekit.widgets.parts.view import close_all, collecting, switch_class
+from gamekit.widgets.parts.view import switch_class
 from gamekit.widgets.tunnelz import words
 from gamekit.widgets.tunnelz.flat import Flat
 from gamekit.widgets.tunnelz.scene import HIGHLIGHTS, Scene, sight_of
 from gamekit.widgets.tunnelz.toy import Toy
 
 _CSS = Path(__file__).with_name("cube.css").read_text(encoding="utf-8")
+_HELP = "Drag the cube to turn it. The pad above reaches every mouth too: choose a side, then a tunnel."
 
 
 class TunnelzCube(GameView[Game]):
@@ -37,6 +36,8 @@ class TunnelzCube(GameView[Game]):
         task: something to achieve. `check(game)` says whether it has been.
         solution: moves that pass the check. Hints lead along them.
     """
+
+    _scene: Scene
 
     def __init__(
         self,
@@ -55,14 +56,15 @@ class TunnelzCube(GameView[Game]):
         game = game if isinstance(game, Game) else Game(game)
         self._is_flat = choose(view, ("3d", "flat"), "view") == "flat"
         names = highlight.replace(",", " ").split() if isinstance(highlight, str) else highlight
-        self._highlights = {choose(name, HIGHLIGHTS, "highlight") for name in names}
-        self._solved_game = play_all(game, solution := as_moves(solution)) if solution else None
+        self._highlights = {
+            choose(n, HIGHLIGHTS, "highlight") for n in (names if isinstance(names, Iterable) else [names])
+        }
+        solution = as_moves(solution)
+        self._solved_game = play_all(game, solution) if solution else None
         if self._solved_game and not (callable(check) and check(self._solved_game)):
             raise SettingsError(f"The solution must pass the task's check, but {' '.join(solution)} does not.")
         self._chosen: Move | None = None
         self._side = "x+"
-        self._scene_parts: list[ipywidgets.Widget] = []
-        self._scene_kind: object = None
         example = "x+33, hint, undo, wand …"
         super().__init__(game, players=players, seed=seed, task=task, check=check, example=example, css=_CSS)
         with self._owning():
@@ -71,7 +73,7 @@ class TunnelzCube(GameView[Game]):
         self._do()
 
     def _build(self) -> None:
-        row = partial(self._box, "gk-row gk-tz-even")
+        row = partial(self._box, "gk-row gk-even")
         self._hands = {seat: self._html("gk-tz-hand") for seat in (1, 2)}
         seats = [self._box("gk-tz-seat", self._seat_menu(seat), hand) for seat, hand in self._hands.items()]
         self._sides = {
@@ -100,9 +102,9 @@ class TunnelzCube(GameView[Game]):
         self._new_button.add_class("gk-tz-z")
         self._commands["wand"] = self._new_game
 
-        self._scene_box, self._facts = self._box("gk-tz-scene"), self._html("gk-tz-facts")
+        self._facts = self._html("gk-tz-facts")
         panel = self._box(
-            "gk-column gk-tz-panel",
+            "gk-column gk-panel",
             *seats,
             self._box("gk-tz-pads", self._box("", *self._sides.values()), self._box("", *self._pad.values())),
             row(self._push_button, self._swap_button),
@@ -111,14 +113,10 @@ class TunnelzCube(GameView[Game]):
             row(self._undo_button, self._hint_button, self._turn_button, self._flat_button),
             self._file_row,
         )
-        left = self._box("gk-column gk-tz-left", self._headline, self._scene_box)
+        left = self._box("gk-column gk-left", self._headline, self._scene_box)
         last = self._box("gk-row", self._command_box, self._replay, self._new_button)
-        self._lay_out(self._task_note, self._box("gk-tz-main", left, panel), self._message, last)
-        self.add_class("gk-tz")
-
-    def close(self) -> None:
-        super().close()
-        close_all(getattr(self, "_scene_parts", []))
+        self._lay_out(self._task_note, self._box("gk-main", left, panel), self._message, last)
+        self.add_class("gk-board").add_class("gk-tz")
 
     # Choosing and playing
 
@@ -147,7 +145,8 @@ class TunnelzCube(GameView[Game]):
         return self._play(self._chosen)
 
     def _animate(self, before: Game, after: Game) -> Script:
-        move, self._facts.value = after.history[-1], ""
+        move = after.history[-1]
+        self._say(f"{self._seat_name(before.to_move)} plays {move}.")
         yield from [Beat(DOUBLE_CLICK)] if move == SWAP else self._scene.push(before, move)
         self._say(words.report(after), "good" if after.winners else "")
 
@@ -178,7 +177,6 @@ class TunnelzCube(GameView[Game]):
     def _new_game(self) -> Script:
         old = self._table.shown
         super()._new_game()
-        self._facts.value = ""
         return self._scene.empty(old)
 
     # Views
@@ -198,14 +196,10 @@ class TunnelzCube(GameView[Game]):
 
     def _draw(self) -> None:
         game, chosen = self._table.shown, self._chosen
-        if self._scene_kind != (kind := (self._is_flat, game.rules.blocks)):
-            self._scene_kind, self._scene_box.children = kind, ()
-            close_all(self._scene_parts)
-            with collecting(self._scene_parts):
-                self._scene: Scene = Flat(self._on_mouth) if self._is_flat else Toy(game.rules.blocks, self._on_mouth)
-            self._scene_box.children = (self._scene.box,)
+        make = partial(Flat, self._on_mouth) if self._is_flat else partial(Toy, game.rules.blocks, self._on_mouth)
+        self._set_scene((self._is_flat, game.rules.blocks), make)
         self._scene.show(sight_of(game, chosen, self._highlights))
-        self._facts.value = "".join(f"<div>{line}</div>" for line in words.facts(game, self._highlights))
+        self._facts.value = "<br>".join(words.facts(game, self._highlights)) or f'<span class="gk-faint">{_HELP}</span>'
 
         for seat, hand in self._hands.items():
             colour = game.colour_of(seat)

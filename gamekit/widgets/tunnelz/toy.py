@@ -27,7 +27,7 @@ _WAITING = 0.65
 
 class Toy:
     def __init__(self, blocks: int, on_click: Callable[[Move], None]) -> None:
-        self.stage = Stage(size=(810, 600), eye=(10.5, -20.2, 9.8), target=(0, 0, -0.3), fov=22.5)
+        self.stage = Stage(size=(810, 600), eye=(10.5, -20.2, 9.8), target=(0, 0, -0.3), fov=23.5)
         self.box = self.stage.box
         self._on_click = on_click
         self._build_sides()
@@ -125,7 +125,7 @@ class Toy:
         yield _drive({new: _centre(push.block), **ends}, heading(move), 0.55)
 
     def empty(self, game: Game) -> Iterator[Beat]:
-        self.show(sight_of(game))
+        self.show(sight_of(game)._replace(path=()))
         tunnels: dict[Move, list[three.Mesh]] = {}
         for mesh, block in zip(self._blocks, game.blocks, strict=False):
             x, y, z = (0 if axis == block.axis else value for axis, value in enumerate(block.cells[0]))

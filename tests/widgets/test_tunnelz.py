@@ -1,0 +1,217 @@
+import asyncio
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from gamekit import GamekitError
+from gamekit import tunnelz as tz
+from gamekit.tunnelz.moves import PUSHES
+from gamekit.widgets import TunnelzCube
+from gamekit.widgets.tunnelz import flat, shapes
+from gamekit.widgets.tunnelz.toy import Toy
+from tests.widgets.using import page, press, until, widget_count
+
+
+def cube_after(moves, **options):
+    return TunnelzCube(tz.Game(moves=moves), **options)
+
+
+def centres(meshes):
+    """Where the visible meshes stand, in cells."""
+    return [tuple(np.add(mesh.position, 3)) for mesh in meshes if mesh.visible]
+
+
+def test_a_mouth_is_previewed_and_then_pushed():
+    cube = cube_after("x+33 x+33")
+    press(cube, "x-", "33")
+    assert len(cube.game.history) == 2
+    assert "shoved to 133, half sticking out" in cube.message
+    assert centres(cube._scene._ghosts) == [(4.5, 3, 3), (2.5, 3, 3), (0.5, 3, 3)]
+    press(cube, "Undo")
+    assert (len(cube.game.history), centres(cube._scene._ghosts)) == (2, [])
+    press(cube, "33", "Push x-33")
+    assert centres(cube._scene._blocks) == [(2.5, 3, 3), (0.5, 3, 3), (4.5, 3, 3)]
+
+
+def test_each_view_knows_every_mouth_by_where_it_is_clicked():
+    clicked = []
+    toy, layers = Toy(1, clicked.append), flat.Flat(clicked.append)
+    for move in PUSHES:
+        toy._on_side(move.axis, tuple(shapes.point(move.place(1)) + 0.4 - 0.9 * shapes.heading(move)))
+    for x, y in flat.MOUTHS.values():
+        place = {"relativeX": x - flat.LEFT + 0.3, "relativeY": flat.BOTTOM + flat.HEIGHT - y}
+        layers._on_event(place | {"boundingRectWidth": flat.WIDTH, "boundingRectHeight": flat.HEIGHT})
+    assert clicked == [*PUSHES, *PUSHES]
+
+
+def test_a_shoved_block_waits_until_it_is_reached():
+    cube = cube_after("x+33")
+    toy = cube._scene
+    *_, beat = toy.push(cube.game, tz.Move("x+33"))
+    gaps = []
+    for share in np.linspace(0, 1, 9):
+        beat.draw(share)
+        (old, _, _), (new, _, _) = centres(toy._blocks)
+        assert old == pytest.approx(max(1.5, new + 2), abs=0.001)
+        gaps.append(old - new)
+    assert gaps[0] > gaps[-1] == 2
+
+
+@pytest.mark.parametrize(
+    ("moves", "buttons", "reason"),
+    [
+        ("x+33 x+33 x+33", ["33"], "three blocks fill a tunnel"),
+        ("y+11", ["11"], "crossing tunnel"),
+        ("", ["Push"], "First choose a mouth"),
+        ("x+33 z+11 x+33 z+55 x-33", ["11"], "game is over"),
+        ("x+33", ["Swap"], "swap=True"),
+    ],
+)
+def test_a_refused_move_says_why_and_changes_nothing(moves, buttons, reason):
+    cube = cube_after(moves)
+    press(cube, *buttons)
+    assert reason in cube.message
+    assert (cube.game, cube._chosen) == (tz.Game(moves=moves), None)
+
+
+def test_a_double_click_or_a_click_in_an_animation_plays_once():
+    async def session():
+        cube = TunnelzCube()
+        press(cube, "33", "33", "33", "33", "Hint", "22")
+        assert cube.busy
+        await until(lambda: not cube.busy)
+        assert (cube.game.history, cube._chosen) == (("x+33",), None)
+
+    asyncio.run(session())
+
+
+def test_two_cubes_are_independent():
+    one, two = TunnelzCube(players="blocker"), TunnelzCube()
+    one.enter("X + 33")
+    press(two, "Groups")
+    assert (len(one.game.history), len(two.game.history)) == (2, 0)
+    assert "0 groups" in page(two) and "0 groups" not in page(one)
+
+
+def test_the_widget_count_stays_flat_over_100_games():
+    before = widget_count()
+    cube = TunnelzCube(tz.Rules(blocks=2), players=["random", "random"], highlight="groups")
+    count, games = widget_count(), set()
+    for _ in range(100):
+        games.add(cube.game)
+        cube.enter("wand")
+    press(cube, "Flat view", "Flat view")
+    assert (widget_count(), len(games)) == (count, 100)
+    cube.close()
+    assert widget_count() == before
+
+
+def test_the_wand_pushes_every_block_out():
+    cube = cube_after("x+33 x+33 x-33 z-21 y+44")
+    for beat in cube._scene.empty(cube.game):
+        assert cube._scene._wand.visible
+        beat.draw(1)
+    assert all(max(mesh.position) > shapes.HALF + 1 for mesh in cube._scene._blocks[:5])
+    press(cube, "Wand: new game")
+    assert (cube.game, centres([*cube._scene._blocks, cube._scene._wand])) == (tz.Game(), [])
+
+
+@pytest.mark.parametrize("view", ["3d", "flat"])
+def test_each_highlight_is_drawn_and_told(view):
+    cube = cube_after("x+33 z+33 x-33", view=view)
+
+    def drawn():
+        return bytes(cube._scene.box.value if view == "flat" else cube._scene._corners.array)
+
+    plain = drawn()
+    for label, told in [("Groups", "White has 2 groups"), ("Threats", "win in 2 ways"), ("Path", "4 cells to go")]:
+        press(cube, label)
+        assert told in page(cube) and drawn() != plain
+        press(cube, label)
+        assert drawn() == plain
+
+
+@pytest.mark.parametrize(
+    ("moves", "reason"),
+    [
+        ("x+33 z+11 x+33 z+55", "wins at once"),
+        ("x+24 y-55 x-22 y+25", "forces a win in 2 moves"),
+        ("x+22 y+22", "forces a win in 3 moves"),
+        ("x+33 z+11 x-33", "stops the threat"),
+        ("x+24 y-55 x-22 y+25 z+32", "White can force a win"),
+    ],
+)
+def test_a_hint_is_previewed_with_its_reason(moves, reason):
+    cube = cube_after(moves)
+    press(cube, "Hint")
+    assert reason in cube.message and cube._chosen in cube.message
+    assert cube.game == tz.Game(moves=moves)
+
+
+def test_hints_lead_through_a_task():
+    cube = TunnelzCube(task="Fill 333", check=lambda game: (3, 3, 3) in game.cells("white"), solution="x+33 x+33")
+    cube.enter("z+11")
+    cube.enter("hint")
+    assert "another way" in cube.message
+    for command in ("start again", "hint", "push", "hint"):
+        cube.enter(command)
+    assert not cube.solved
+    cube.enter("push")
+    assert cube.solved
+
+
+def test_a_swap_changes_the_seats_colours():
+    cube = TunnelzCube(tz.Rules(swap=True), players="alphabeta")
+    cube.enter("x+33")
+    assert cube.game.history[1] == tz.SWAP
+    assert "Black (seat 1) to move" in page(cube)
+    assert [menu.description for menu in cube._seat_menus.values()] == ["Black", "White"]
+
+
+def test_a_loaded_game_may_have_more_blocks(tmp_path):
+    game = tz.Rules(blocks=12).new_game()
+    for move in PUSHES[100:140:2]:
+        game = game.play(move)
+    game.save(tmp_path / "long.toml")
+    cube = TunnelzCube()
+    cube.enter(f"load {tmp_path / 'long.toml'}")
+    assert len(centres(cube._scene._blocks)) == 20
+
+
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"game": "x+33"},
+        {"view": "2d"},
+        {"highlight": "grups"},
+        {"highlight": True},
+        {"players": "greedy"},
+        {"solution": "x+33"},
+        {"task": "Win", "check": lambda game: game.winners, "solution": "x+33"},
+    ],
+)
+def test_bad_arguments_are_refused_and_leave_nothing(options):
+    before = widget_count()
+    with pytest.raises(GamekitError):
+        TunnelzCube(**options)
+    assert widget_count() == before
+
+
+COMMANDS = ["x+33", "x-33", "y+23", "z+32", "swap", "undo", "hint", "push", "wand", "threats", "path", "turn", "?"]
+
+
+@settings(max_examples=10)
+@given(st.lists(st.sampled_from(COMMANDS) | st.integers(0, 6), min_size=15, max_size=25))
+def test_the_blocks_on_show_are_always_those_of_the_game(commands):
+    cube = TunnelzCube(tz.Rules(blocks=4, swap=True))
+    for command in commands:
+        if isinstance(command, int):
+            cube._replay.value = command
+        else:
+            cube.enter(command)
+        expected = [tuple(np.mean(block.cells, axis=0)) for block in cube._table.shown.blocks]
+        shown = centres(cube._scene._blocks)
+        assert (shown[:-1] if cube._chosen else shown) == expected
+    cube.close()
