@@ -66,7 +66,7 @@ def pdf(strips: Sequence[Strip], *, paper: str, title: str, corner: str, footer:
         top += strip.height
 
     buffer, metadata = io.BytesIO(), {"Title": title, "CreationDate": None, "Creator": "gamekit", "Producer": None}
-    with matplotlib.style.context("default"), PdfPages(buffer, metadata=metadata) as file:  # type: ignore[arg-type]
+    with matplotlib.style.context("default"), PdfPages(buffer, metadata=metadata) as file:
         for number, placed in enumerate(pages, start=1):
             pen = Pen(Figure(figsize=PAPERS[paper]), 0)
             pen.write(0, 0.55, title, size=14, bold=True)

@@ -32,16 +32,17 @@ groove. A cube with no groove on that side is a dead end, and so is the tower.""
 
 _TUNNELZ = """\
 A cube of 5 × 5 × 5 cells is shown as five layers, from the bottom (z = 1) up. Cell 243 has x = 2, y = 4 and z = 3. \
-A block fills two cells. One that stands upright shows as a square in two layers, with a triangle that points to \
-its other half.
-•  White wins by joining the left side to the right (x = 1 to 5), and Black by joining y = 1 to y = 5, in any layers. \
-Cells of one colour join if they share a face, also from one layer to the next. A corner or an edge is not enough.
-•  A move pushes a new block two cells into any straight line of five cells, from either end. x+43 goes along x, \
-where y = 4 and z = 3. A + enters at 1, and a - enters at 5. So z-24 goes down from the top, where x = 2 and y = 4.
+A block fills two cells. One that stands upright shows as a square in each of its layers, with a triangle that points \
+to its other half, which may stick out of the cube.
+•  White wins by joining x = 1 to x = 5 (left to right), and Black by joining y = 1 to y = 5, in any layers. Cells of \
+one colour join if they share a face, also from one layer to the next. A corner or an edge is not enough, and only \
+cells inside the cube count.
+•  A move pushes a new block two cells deep into any straight line of five cells. Write the line's axis, then + to \
+enter at 1 or - to enter at 5, then its other two coordinates in the order x, y, z. So x+42 enters from the left, where \
+y = 4 and z = 2, and z-13 from the top, where x = 1 and y = 3.
 •  The new block shoves any blocks that lie lengthwise in that line, of either colour, until the foremost sticks out \
-by one cell. A block that lies across the line is a wall. If it is stopped early, half of the new block must be inside.
-•  A line takes three blocks at most. Only cells inside the cube count. If your shove completes only your opponent's \
-path, you lose."""
+by one cell. A block that lies across the line is a wall. At least half of the new block must go in, and a line takes \
+three blocks at most. If your shove completes only your opponent's path, you lose."""
 
 
 class Worksheet(NamedTuple):
@@ -79,7 +80,7 @@ def worksheet(items: list[Item], *, paper: str) -> Worksheet:
     made = [(item, puzzle(item.game, level=item.level, seed=item.seed)) for item in items]
     answers = [Strip(2.32, partial(_answer, item, one)) for item, one in made]
     return Worksheet(
-        pdf(list(_questions(made)), paper=paper, title=title, corner="Name: " + "_" * 38, footer=_FOOTER),
+        pdf(list(_questions(made)), paper=paper, title=title, corner="Name:", footer=_FOOTER),
         pdf(answers, paper=paper, title=title, corner="Answer key, for the teacher", footer=_FOOTER),
     )
 
@@ -126,8 +127,8 @@ def _way_question(item: Item, one: WayPuzzle, pen: Pen) -> None:
     pen.write(2.35, 2.25, "Draw the marble's way on the right.", size=9)
     blank = Board((None,) * len(one.game.board.layout), one.game.board.cubes)
     ax = draw.board(blank, pen.axes(WIDTH - 2.2, 0.22, 2.2, 2.2), colour=False)
-    for line in (-0.5, 0.5):
-        ax.plot([line, line, None, -1.5, 1.5], [-1.5, 1.5, None, line, line], color="black", linewidth=0.5, zorder=3)  # type: ignore[arg-type]
+    for rule in (ax.hlines, ax.vlines):
+        rule([-0.5, 0.5], -1.5, 1.5, color="black", linewidth=0.5, zorder=3)
 
 
 def _win_question(item: Item, one: Puzzle, pen: Pen) -> None:

@@ -1,7 +1,6 @@
 """The exercises of the lessons. The searches are the judges, so no answer is written down here."""
 
-import inspect
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
 from gamekit.core.errors import SettingsError, quoted
@@ -46,7 +45,7 @@ def check(exercise: str, answer: object, given: Any = None) -> Feedback:
     """
     name = choose(exercise, EXERCISES, "exercise")
     judge, kind = EXERCISES[name]
-    if kind is Recording and inspect.isgenerator(given):
+    if kind is Recording and isinstance(given, Iterator):
         given = Recording(given)
     if not isinstance(given, kind or type(None)):
         wanted = f"a {kind.__name__}" if kind else "nothing"

@@ -1,4 +1,4 @@
-"""The judges of exercises whose answer is a function. Each returns its praise, or raises at the first case that fails."""
+"""The judges of exercises whose answer is a function. Each returns praise, or raises at the first case that fails."""
 
 from collections.abc import Collection
 from functools import partial
@@ -69,13 +69,13 @@ def estimate(function: Any) -> str:
         grid = _open_floor(cell, goal)
         found = solve(search.uniform_cost(grid))
         path, cost = (found.path, found.cost or 0) if cell != goal else (None, 0)
-        trial = Trial(function, cell, goal, drawing=partial(board, grid, path=path))
+        trial = Trial(function, *cell, *goal, drawing=partial(board, grid, path=path))
         if not isinstance(trial.result, Real):
             raise trial.wrong("an estimate is a number.")
         if not _equals(trial.result, cost):
             harm = "too high, so A* may miss the cheapest path" if float(trial.result) > cost else "too low"
             raise trial.wrong(f"on open floor that takes {counted(cost, 'move')}. Your estimate is {harm}.")
-    return "It is exact on open floor. Walls and mud can only add to the cost, so it never overestimates."
+    return "It is exact on open floor. Walls and swamps can only add to the cost, so it never overestimates."
 
 
 def lowest_cost(function: Any) -> str:
@@ -91,7 +91,7 @@ def most_points(function: Any) -> str:
 
 
 def can_skip(function: Any) -> str:
-    for so_far, at_most, record in sorted(product(range(1, 5), range(1, 5), range(1, 9)), key=sum):
+    for so_far, at_most, record in sorted(product(range(2, 6), range(2, 6), range(3, 11)), key=sum):
         edges = [("S", "here", so_far), ("here", "G", at_most), ("S", "G", record)]
         graph = Graph(edges, start="S", goal="G", directed=True, positions={"S": (0, 0), "here": (2, 1), "G": (4, 0)})
         trial = Trial(function, so_far, at_most, record, drawing=partial(board, graph, path=["S", "here"]))

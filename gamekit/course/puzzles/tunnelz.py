@@ -14,6 +14,7 @@ from gamekit.core.errors import SettingsError
 from gamekit.core.seeding import below
 from gamekit.course.feedback import Mistake, counted
 from gamekit.course.puzzles.base import Puzzle
+from gamekit.draw.style import SKY
 from gamekit.draw.tunnelz import layers
 from gamekit.tunnelz import Game, Move, winning_moves
 from gamekit.tunnelz.cube import OTHER
@@ -64,8 +65,8 @@ class WinPuzzle(Puzzle):
             problem, shown = f"After {move} the game is over. {after.status}", after
         elif self.level != "hard":
             raise Mistake(
-                f"After {move}, {us}'s two sides are not joined. The cells of its largest group are marked.",
-                lambda ax: layers(after, ax, labels=dict.fromkeys(after.groups(self._colour)[0], "✓"), moves=[move]),
+                f"After {move}, {us}'s two sides are not joined. Its largest group is marked in blue.",
+                lambda ax: layers(after, ax, marks=dict.fromkeys(after.groups(self._colour)[0], SKY), moves=[move]),
             )
         else:
             reply = next(reply for reply in after.legal_moves() if not _wins_now(after.play(reply), self._colour))
@@ -112,7 +113,7 @@ def _wins_now(game: Game, colour: str) -> bool:
 
 
 def _careless_move(game: Game, rng: np.random.Generator) -> Move:
-    """A push that ends beside or among the blocks already there, which makes a position that looks fought over."""
+    """A push onto the mover's cheapest path, or now and then the opponent's, so that the position looks fought over."""
     legal = game.legal_moves()
     wanted = set(game.cheapest_path(game.colour_to_move if below(rng, 3) else OTHER[game.colour_to_move]))
     useful = [move for move in legal if game.blocks and wanted.intersection(move.cells[:2])] or legal

@@ -1,0 +1,162 @@
+import re
+import sys
+import threading
+
+import numpy as np
+import pytest
+from IPython.core.interactiveshell import InteractiveShell
+from IPython.utils.capture import capture_output
+
+from gamekit import SettingsError, course, search, tricky_ways, tunnelz
+from gamekit.course.exercises import EXERCISES, trial
+from gamekit.draw.pictures import png
+from tests.course.lessons import altered, solutions
+
+# A typical mistake, as a change to the worked solution, and a piece of what the student is told.
+MISTAKES = [
+    ("trace", "b2 a2 a1 b1 b2 b3", "b2 b3", "Right as far as c3 c2 b2. Then it goes west"),
+    ("touching", "dx + dy + dz", "max(dx, dy, dz)", "gave True, but these cells share no face"),
+    ("touching", "== 1", "<= 1", "does not touch itself"),
+    ("walls", '.painted((8, 5), "#")', "", "still reaches G"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((0, 0), "#")', "you built 3 walls, and 2 would do"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((4, 0), ".")', "(4, 0) is gone"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((0, 0), "S")', "Leave S, G"),
+    ("reachable", "if state not in wet:", "if True:", "never ends"),
+    ("reachable", "frontier.append(state)", "pass", "can be reached from S"),
+    ("order", "S B E D F A", "S B E A D F", "Right as far as S B E. "),
+    ("detour", "(3, 1)", "(0, 4)", "Depth-first takes 3 moves"),
+    ("shortest path", "popleft()", "pop()", "would do"),
+    ("shortest path", "path[::-1]", "path", "a list of cells from the start"),
+    ("cheapest path", "S B D C G", "S A B D C G", "stretch S A B costs 5"),
+    ("cheapest path", "S B D C G", "S B G", "No edge leads from B to G"),
+    ("estimate", "abs(goal_x - x)", "goal_x - x", "estimate(1, 0, 0, 0) gave -1"),
+    ("estimate", "abs(goal_x - x)", "(goal_x - x) ** 2", "too high"),
+    ("inconsistent", '"A": 6', '"A": 7', "Not admissible"),
+    ("inconsistent", '"A": 6', '"A": 1', "consistent too"),
+    ("lowest cost", "heapq.heappush(frontier, ", "frontier.append(", "the best path"),
+    ("longest path", "S B A C D G", "S A C G", "stretch S A scores 6"),
+    ("longest path", "S B A C D G", "S A B A C G", "visit A only once"),
+    ("can skip", "so_far + at_most <=", "so_far <=", "can_skip(2, 2, 3) gave True"),
+    ("can skip", "<=", "<", "can_skip(2, 2, 4) gave False"),
+    ("most points", "used | {neighbour}", "used.add(neighbour) or used", "the best path"),
+    ("look ahead", "min(row)", "max(row)", "if both sides play their best"),
+    ("move order", '"x+33 y-22 x+14 z-11 y-55"', '"y-55 x+33 y-22 x+14 z-11"', "You try y-55 first"),
+    ("tree value", "not ours)", "False)", "if both sides play their best"),
+    ("puzzle", "slide b1; roll w", "slide a2; roll s", "Your marble"),
+    ("puzzle", 'check("x+11")', 'check("x+33")', "Black can answer"),
+]
+SQUARE = search.Graph([("S", "A", 1), ("A", "G", 1), ("S", "G", 3)], start="S", goal="G")
+THINGS = [
+    SQUARE,
+    search.Grid("S.G"),
+    search.Recording(search.breadth_first(SQUARE)),
+    tricky_ways.problems.Marble(tricky_ways.Game().board, "n"),
+    tunnelz.problems.GameTree(tunnelz.Game(), "x+33 y+33"),
+]
+
+
+def test_every_worked_solution_passes():
+    assert {exercise for _, exercise, *_ in solutions()} == {*EXERCISES, "puzzle"}
+    assert [(exercise, feedback) for _, exercise, feedback, *_ in solutions() if not feedback] == []
+
+
+def test_every_exercise_has_a_mistake_below():
+    assert {exercise for exercise, *_ in MISTAKES} == {*EXERCISES, "puzzle"}
+
+
+@pytest.mark.parametrize(("exercise", "old", "new", "told"), MISTAKES, ids=[mistake[0] for mistake in MISTAKES])
+def test_a_typical_mistake_is_named_and_drawn(exercise, old, new, told):
+    feedback = altered(exercise, old, new)
+    assert feedback.status == "wrong" and not feedback
+    assert told in feedback.message
+    assert feedback.figure.axes[0].has_data()
+
+
+def test_the_failing_case_is_the_smallest():
+    # To go wrong, the first needs three cells in a row, and the second two paths, which take three edges.
+    assert re.match(r"reachable\(Grid\('...'\)\)", altered("reachable", "frontier.append(state)", "pass").message)
+    assert altered("most points", "max(scores", "min(scores").message.count("('") == 3
+
+
+@pytest.mark.parametrize("answer", ["S A G", "s, a, g", " S → A → G ", "S-A-G", ["S", "A", "G"]])
+def test_a_path_may_be_written_as_people_do(answer):
+    assert course.check("Cheapest_Path", answer, SQUARE)
+
+
+@pytest.mark.parametrize("exercise", EXERCISES)
+def test_nonsense_is_a_wrong_answer_and_no_error(exercise):
+    kind = EXERCISES[exercise][1]
+    given = [next(thing for thing in THINGS if isinstance(thing, kind))] if kind else []
+    for nonsense in (None, 7.5, "<b>", [[]], {"S": "x"}, np.arange(3)):
+        assert course.check(exercise, nonsense, *given).status == "wrong"
+        assert course.check(exercise, lambda *_, it=nonsense: it, *given).status == "wrong"
+
+
+def loops(*_):
+    while True:
+        try:
+            print("again")
+        except Exception:
+            continue
+
+
+def recurses(*_):
+    return recurses()
+
+
+def yields(*_):
+    while True:
+        yield 1
+
+
+@pytest.mark.parametrize("function", [loops, recurses, yields])
+def test_code_that_never_ends_is_stopped(function, capsys):
+    threads = threading.active_count()
+    feedback = course.check("can skip", function)
+    assert f"{function.__name__}(2, 2, 3) never ends" in feedback.message and len(feedback.message) < 300
+    assert threading.active_count() == threads and capsys.readouterr().out == ""
+
+
+def test_code_that_waits_is_left_behind(monkeypatch):
+    monkeypatch.setattr(trial, "PATIENCE", 0.05)
+    release = threading.Event()
+    assert "had not ended" in course.check("can skip", lambda *_: release.wait()).message
+    release.set()
+
+
+def test_an_error_names_the_students_line_and_what_was_printed():
+    def broken(rows):
+        print("rows are", rows)
+        return rows[5]
+
+    message = course.check("look ahead", broken).message
+    assert "`return rows[5]`. IndexError" in message and "It printed:\nrows are [[" in message
+    assert "SystemExit" in course.check("look ahead", lambda _: sys.exit()).message
+    assert "forget `return`" in course.check("look ahead", lambda _: None).message
+
+
+def test_changing_the_arguments_does_no_harm():
+    def greedy(rows):
+        return max(min(rows.pop()) for _ in range(len(rows)))
+
+    assert course.check("look ahead", greedy)
+
+
+def test_a_teachers_mistake_is_an_error():
+    with pytest.raises(SettingsError, match="Did you mean 'cheapest path'"):
+        course.check("cheapest pth", "S G", SQUARE)
+    with pytest.raises(SettingsError, match="takes a Graph"):
+        course.check("cheapest path", "S G")
+
+
+def test_a_notebook_shows_the_sentence_as_text_and_then_the_picture():
+    feedback = course.check("look ahead", lambda _: "<b>bold</b>")
+    InteractiveShell.instance()
+    try:
+        with capture_output() as shown:
+            feedback._ipython_display_()
+    finally:
+        InteractiveShell.clear_instance()
+    note, picture = (output.data for output in shown.outputs)
+    assert "&lt;b&gt;bold" in note["text/html"] and note["text/plain"] == repr(feedback)
+    assert picture["image/png"] == png(feedback.figure)
