@@ -29,6 +29,7 @@ def _parser() -> argparse.ArgumentParser:
     study.add_argument("file", help="a study file (TOML), or the name of a shipped study")
     study.add_argument("--out", required=True, metavar="DIR", help="folder for the results, summary and report")
     study.add_argument("--games", type=int, help="instead of the number in the file")
+    study.add_argument("--seed", type=int, help="instead of the seed in the file")
     study.add_argument("--workers", type=int, help="threads (default: all cores)")
     study.add_argument("--scheduler", metavar="ADDRESS", help="play on this running Dask cluster")
 
