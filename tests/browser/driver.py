@@ -39,6 +39,7 @@ class Lab:
         self._context = browser.new_context(viewport={"width": 1280, "height": 720})
         self._context.set_default_timeout(PATIENCE * 1000)
         self._context.route(self._leaves, self._block)
+        self._context.add_init_script("console.debug = () => {}")  # pythreejs chatters, and Playwright relays it all
         self.page = self._context.new_page()
         self.page.on("websocket", self._listen)
 
@@ -122,10 +123,10 @@ class Lab:
 
     def click_3d(self, canvas, stage, point, *, clicks=1):
         """Click with the mouse where a point of the scene shows. `stage` is the kernel's expression for its Stage."""
-        eye, target, fov = self.value(f"{stage}.camera.position, {stage}.orbit.target, {stage}.camera.fov")
-        ahead = _unit(np.subtract(target, eye))
+        eye, target, fov = self.value(f"{stage}.camera.position, {stage}.target, {stage}.camera.fov")
+        ahead = -_unit(np.array(eye))
         right = _unit(np.cross(ahead, self.value(f"{stage}.camera.up")))
-        ray = np.subtract(point, eye)
+        ray = np.subtract(point, target) - eye
         canvas.scroll_into_view_if_needed()
         box = canvas.bounding_box()
         scale = box["height"] / 2 / np.tan(np.radians(fov / 2)) / (ray @ ahead)

@@ -61,6 +61,7 @@ def running_jupyterlab(home):
     command = [
         *(sys.executable, "-m", "jupyterlab", "--no-browser", "--allow-root", "--ip=127.0.0.1", "--port=0"),
         f"--ServerApp.root_dir={home / 'root'}",
+        "--ServerApp.websocket_ping_interval=0",  # or a browser on a busy machine is taken for dead
         "--LabApp.expose_app_in_browser=True",
         "--LabApp.news_url=None",
         "--LabApp.check_for_updates_class=jupyterlab.NeverCheckForUpdate",

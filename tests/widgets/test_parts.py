@@ -205,12 +205,13 @@ def test_a_cancelled_or_failed_script_leaves_the_pacer_free():
 
 
 def test_the_stage_reports_clicks_but_not_the_end_of_a_drag():
-    stage, mesh, clicks = Stage(size=(4, 3), eye=(0, -5, 5)), three.Group(), []
+    stage, mesh, clicks = Stage(size=(4, 3), eye=(0, -5, 5), target=(1, 2, 3)), three.Group(), []
     stage.add_target(mesh, clicks.append)
     for eye in ((0, -5, 5), (0, -5.01, 5), (5, 0, 5), (5, 0, 5)):
         stage.camera.position = eye
         stage._picker.object, stage._picker.distance = mesh, 7
-    assert len(clicks) == 3
+    assert clicks == [(1, 2, 3)] * 3
+    assert stage.orbit.target == (0, 0, 0)  # any other is lost under Voilà
     beat = glide(mesh, [(2, 0, 0), (2, 2, 0)], 1)
     beat.draw(0.5)
     assert mesh.position == (2, 0, 0)

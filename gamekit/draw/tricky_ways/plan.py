@@ -22,6 +22,7 @@ MARBLE_COLOURS = {"blue": "#1F5FBF", "red": "#D0281E", "unknown": "#4A4A4A"}
 
 class Palette(NamedTuple):
     frame: str
+    floor: str
     hollow: str
     cube: str
     flipped: str
@@ -32,8 +33,10 @@ class Palette(NamedTuple):
     deep_way: str
 
 
-WOOD = Palette("#C99A62", "#F7EBD6", "#F2D9AC", "#DDBE8E", "#C59A5F", "#6B4A24", "#1B3A5C", RED, BLUE)
-PRINT = Palette("#FFFFFF", "#FFFFFF", "#FFFFFF", "#EDEDED", "#C4C4C4", "#000000", "#000000", "#000000", "#707070")
+WOOD = Palette("#C99A62", "#A07444", "#F7EBD6", "#F2D9AC", "#DDBE8E", "#C59A5F", "#6B4A24", "#1B3A5C", RED, BLUE)
+PRINT = Palette(
+    "#FFFFFF", "#FFFFFF", "#FFFFFF", "#FFFFFF", "#EDEDED", "#C4C4C4", "#000000", "#000000", "#000000", "#707070"
+)
 
 
 def plan(
@@ -55,8 +58,8 @@ def plan(
                 board.cubes.by_letter[piece.letter], piece.pose, tuple(CENTRE[cell]), cell in tunnels, palette
             )
         elif board.layout.count(None) == 1:  # a search also draws frames that are only partly filled
-            yield text(CENTRE[cell], "empty", 0.17, palette.edge)
-        yield text(CENTRE[cell] + (0.33, -0.36), cell, 0.14, palette.edge)
+            yield text(CENTRE[cell], "empty", 0.17, INK)
+        yield text(CENTRE[cell] + (0.33, -0.36), cell, 0.14, palette.edge if piece else INK)
     for goal in GOALS:
         if goal in filled:
             yield from marble(CENTRE[goal], 0.28, MARBLE_COLOURS[filled[goal]] if palette is WOOD else INK)
@@ -73,7 +76,7 @@ def _frame(palette: Palette) -> list[Mark]:
         polygon(square((0, 0), HALF, 0.3), palette.edge),
         polygon(square((0, 0), HALF - 0.02, 0.28), palette.frame),
     ]
-    marks += [polygon(square((0, 0), 1.54, 0.08), palette.edge), polygon(square((0, 0), 1.52, 0.06), palette.frame)]
+    marks += [polygon(square((0, 0), 1.54, 0.08), palette.edge), polygon(square((0, 0), 1.52, 0.06), palette.floor)]
     for goal in GOALS:
         marks += [disc(CENTRE[goal], 0.35, palette.edge), disc(CENTRE[goal], 0.33, palette.hollow)]
     marks.append(polygon([(2, 2.3), (1.9, 2.06), (2, 2.12), (2.1, 2.06)], palette.edge))

@@ -34,20 +34,22 @@ class Stage:
         fov: float = 30,
         sun: Point | None = None,
     ) -> None:
-        """With a `sun`, objects near the origin can cast shadows. Without one, all light comes from the viewer."""
-        self._eye = eye
+        """`eye` and `sun` are measured from `target`. A sun casts shadows; without one, light comes from the viewer."""
+        self._eye, self.target = eye, target
         self._actions: dict[three.Object3D, Callable[[Point], object]] = {}
         self._dragged_at = -math.inf
         self.camera = three.PerspectiveCamera(fov=fov, aspect=size[0] / size[1], up=up, near=1, far=200)
         # Zooming is off, since it would swallow the wheel of someone who is scrolling through the notebook.
-        self.orbit = three.OrbitControls(self.camera, target=target, enableZoom=False, enablePan=False)
+        self.orbit = three.OrbitControls(self.camera, enableZoom=False, enablePan=False)
         self.reset_view()
         self._targets = three.Group()
         self._picker = three.Picker(self._targets)
         self.camera.add(_light((0.3, 0.5, 1), 0.3 if sun else 0.55))
-        self.scene = three.Scene(
-            children=[self.camera, self._targets, three.AmbientLight(intensity=0.55)], background=None
-        )
+        # Under Voilà and after a reload, the orbit turns the camera to the origin, whatever its own target is.
+        # So the world is moved instead.
+        self._world = three.Group(children=[self._targets], position=tuple(-part for part in target))
+        ambient = three.AmbientLight(intensity=0.55)
+        self.scene = three.Scene(children=[self.camera, self._world, ambient], background=None)
         if sun:
             self.scene.add(_light(sun, 0.3, shadows=True))
         self.renderer = three.Renderer(
@@ -67,7 +69,7 @@ class Stage:
 
     def add(self, *objects: three.Object3D) -> None:
         """Add scenery. Clicks pass through it."""
-        self.scene.add(objects)
+        self._world.add(objects)
 
     def add_target(self, target: three.Object3D, on_click: Callable[[Point], object]) -> None:
         """Add a mesh or group that can be clicked while it is visible. An invisible *material* still takes clicks."""
@@ -78,14 +80,13 @@ class Stage:
         self.look_from(self._eye)
 
     def look_from(self, eye: Point) -> None:
-        back = np.subtract(eye, self.orbit.target)
-        facing, _ = Rotation.align_vectors([back, self.camera.up], [(0, 0, 1), (0, 1, 0)], weights=[np.inf, 1])
+        facing, _ = Rotation.align_vectors([eye, self.camera.up], [(0, 0, 1), (0, 1, 0)], weights=[np.inf, 1])
         place(self.camera, eye, facing)
         self._dragged_at = -math.inf
 
     def _on_camera(self, change: Any) -> None:
         # A hand that slips a little still means a click.
-        if math.dist(change.old, change.new) > 0.05 * math.dist(change.new, self.orbit.target):
+        if math.dist(change.old, change.new) > 0.05 * math.hypot(*change.new):
             self._dragged_at = time.monotonic()
 
     def _on_pick(self, change: Any) -> None:
@@ -95,7 +96,7 @@ class Stage:
         ends_a_drag = time.monotonic() - self._dragged_at < 0.25
         self._dragged_at = -math.inf
         if not ends_a_drag and self._picker.object in self._actions:
-            self._actions[self._picker.object](self._picker.point)
+            self._actions[self._picker.object](tuple(np.add(self._picker.point, self.target).tolist()))
 
 
 def _light(position: Point, intensity: float, *, shadows: bool = False) -> three.Group:

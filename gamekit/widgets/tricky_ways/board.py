@@ -1,7 +1,6 @@
 """The board's controls: a click becomes a gesture, the game judges it, and the scene is drawn from the result."""
 
 import re
-import textwrap
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -12,7 +11,6 @@ from matplotlib.figure import Figure
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.settings import choose, fold, switch, whole
-from gamekit.draw.style import plain
 from gamekit.draw.tricky_ways.figures import game_figure
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
@@ -21,7 +19,7 @@ from gamekit.tricky_ways.turn import KINDS, Modification, Turn
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK, GameView
 from gamekit.widgets.parts.pacer import Beat, Script, in_background
 from gamekit.widgets.parts.table import Seating
-from gamekit.widgets.parts.view import close_all, collecting, switch_class
+from gamekit.widgets.parts.view import switch_class
 from gamekit.widgets.tricky_ways import hints, scoreboard
 from gamekit.widgets.tricky_ways.buttons import Buttons
 from gamekit.widgets.tricky_ways.draft import Draft, Gesture, allowed
@@ -48,6 +46,8 @@ class TrickyWaysBoard(GameView[Game]):
         given: how many of the solution's modifications are made already.
     """
 
+    _scene: Scene
+
     def __init__(
         self,
         game: Game | Rules | None = None,
@@ -64,7 +64,6 @@ class TrickyWaysBoard(GameView[Game]):
         if not isinstance(game, Game | Rules | None):
             raise SettingsError(f"A board takes a Tricky Ways Game or Rules, not {quoted(game)}. Try Game(board=…).")
         self._is_flat, self._xray = choose(view, ("3d", "flat"), "view") == "flat", switch(xray, "xray")
-        self._scene_parts: list[ipywidgets.Widget] = []
         example = "a1, r, d, slide b1, roll n, hint, undo …"
         super().__init__(game or Rules(), players=players, seed=seed, task=task, check=check, example=example, css=_CSS)
         try:
@@ -78,7 +77,8 @@ class TrickyWaysBoard(GameView[Game]):
             raise
         self._tab = "Play"
         self._editor: Editor | None = None
-        self._scene_kind: object = None
+        self._turn: Draft = self._fresh_draft()
+        self._step: hints.Step | None = None
         with self._owning():
             self._build()
         self._forget()
@@ -89,9 +89,9 @@ class TrickyWaysBoard(GameView[Game]):
         row = partial(self._box, "gk-row")
         self._clock = scoreboard.Clock(face := self._html("gk-tw-clock"), self._new_pacer())
         self._seats, self._steps, self._count = self._html(), self._html(), self._html("gk-tw-count")
-        self._scene_box = self._box("gk-tw-scene")
         self._buttons = Buttons(partial(self._control, waits=True), self._touch, self._make)
-        self._reset_button = self._control("Reset view", self._reset_view, classes="gk-tw-reset")
+        self._reset_button = self._control("Reset view", self._reset_view, classes="gk-tw-corner")
+        self._solid_button = self._control("3D view", partial(self._set_view, flat=False), classes="gk-tw-corner")
         self._xray_button = self._control("X-ray", self._toggle_xray, key="x", tip="Show the tunnels")
         self._flat_button = self._control("Flat view", self._toggle_view, key="v", tip="A view that needs no WebGL")
 
@@ -105,21 +105,17 @@ class TrickyWaysBoard(GameView[Game]):
         }
         self._tabs = {name: self._control(name, partial(self._open, name)) for name in self._pages}
         panel = self._box(
-            "gk-column gk-tw-panel",
-            self._box("gk-row gk-tw-even gk-tw-tabs", *self._tabs.values()),
+            "gk-column gk-panel",
+            self._box("gk-row gk-even gk-tw-tabs", *self._tabs.values()),
             *self._pages.values(),
             self._box("gk-tw-grid", *self._buttons.hand.values()),
-            self._box("gk-row gk-tw-even", self._undo_button, self._hint_button, self._xray_button, self._flat_button),
+            self._box("gk-row gk-even", self._undo_button, self._hint_button, self._xray_button, self._flat_button),
         )
-        picture = self._box("gk-tw-picture", self._scene_box, self._count, self._reset_button)
-        left = self._box("gk-column gk-tw-left", row(self._headline, face), picture)
+        picture = self._box("gk-tw-picture", self._scene_box, self._count, self._reset_button, self._solid_button)
+        left = self._box("gk-column gk-left", row(self._headline, face), picture)
         last = row(self._command_box, self._replay, self._new_button)
-        self._lay_out(self._task_note, self._box("gk-tw-main", left, panel), self._message, last)
-        self.add_class("gk-tw")
-
-    def close(self) -> None:
-        super().close()
-        close_all(getattr(self, "_scene_parts", []))
+        self._lay_out(self._task_note, self._box("gk-main", left, panel), self._message, last)
+        self.add_class("gk-board").add_class("gk-tw")
 
     # Gestures
 
@@ -205,7 +201,7 @@ class TrickyWaysBoard(GameView[Game]):
     def _forget(self) -> None:
         self._turn = self._fresh_draft()
         self._plan = self._solution if self._turn.game == self._first else None
-        self._step: hints.Step | None = None
+        self._step = None
         self._begun = False  # the clock waits for a first touch or move, so that Run All does not start it
         self._clock.reset()
         if self._editing:
@@ -241,21 +237,18 @@ class TrickyWaysBoard(GameView[Game]):
         self._tab, self._table.paused = tab, tab == "Rules"
 
     def _build_players(self) -> list[ipywidgets.Widget]:
-        note = self._html(
-            "gk-faint", "A spoiler plays the short ways variant: it gives up points to leave a poor board."
-        )
+        note = self._html("gk-faint", "The spoiler plays short ways: it gives up points to leave a poor board.")
         return [*(self._seat_menu(seat) for seat in range(1, max(HANDS) + 1)), note]
 
     def _build_rules(self) -> list[ipywidgets.Widget]:
-        editor = self._editor = Editor(
-            self.game.rules, self._table.stream(seeding.START, 1), partial(self._box, "gk-row")
-        )
+        shuffler = self._table.stream(seeding.START, 1)
+        editor = self._editor = Editor(self.game.rules, shuffler, partial(self._box, "gk-row"))
         for name, field in editor.fields.items():
             self._on_change(field, partial(editor.change, name))
         usual = self._control("Usual start", partial(editor.change, "start", None))
         shuffle = self._control("Shuffle", partial(editor.change, "start", "random"))
         start = self._control("Start game", lambda: self._begin(editor.game), classes="gk-on")
-        return [*editor.rows, self._box("gk-row gk-tw-even", usual, shuffle, start)]
+        return [*editor.rows, self._box("gk-row gk-even", usual, shuffle, start)]
 
     def _reset_view(self) -> None:
         if isinstance(self._scene, Toy):
@@ -265,7 +258,10 @@ class TrickyWaysBoard(GameView[Game]):
         self._xray = not self._xray
 
     def _toggle_view(self) -> None:
-        self._is_flat = not self._is_flat
+        self._set_view(flat=not self._is_flat)
+
+    def _set_view(self, *, flat: bool) -> None:
+        self._is_flat = flat
 
     # Drawing
 
@@ -276,21 +272,17 @@ class TrickyWaysBoard(GameView[Game]):
         sight = Sight(before, before.board_after(made), made, see_through=frozenset(CELLS if self._xray else ()))
         self._begun = True
         yield from act_out(self._scene, self._show, sight, after, self._say)
-        text, mood = scoreboard.report(after), "good"
-        if self._task and not self._table.is_replaying:
-            text, mood = (
-                (f"Well done! {text}", "good") if self.solved else (f"Not yet: {text} Undo, and try again.", "")
-            )
-        self._say(text, mood)
+        if not self._task or self._table.is_replaying:
+            self._say(scoreboard.report(after), "good")
+        elif self.solved:
+            self._say(f"Well done! {scoreboard.report(after)}", "good")
+        else:
+            self._say(f"Not yet: {scoreboard.report(after)} Undo, and try again.")
 
     def _draw(self) -> None:
         draft, rules = self._draft, self._draft.game.rules
-        if self._scene_kind != (kind := (self._is_flat, rules.cubes)):
-            self._scene_kind, self._scene_box.children = kind, ()
-            close_all(self._scene_parts)
-            with collecting(self._scene_parts):
-                self._scene: Scene = Flat(self._click) if self._is_flat else Toy(rules.cubes, self._click)
-            self._scene_box.children = (self._scene.box,)
+        make = partial(Flat, self._click) if self._is_flat else partial(Toy, rules.cubes, self._click)
+        self._set_scene((self._is_flat, rules.cubes), make)
         self._show(sight := self._sight())
         self._scene.show_marble(None)
 
@@ -301,6 +293,7 @@ class TrickyWaysBoard(GameView[Game]):
             switch_class(menu, "gk-hidden", seat > rules.seats)
         self._buttons.show(draft, sight)
         switch_class(self._reset_button, "gk-hidden", self._is_flat)
+        switch_class(self._solid_button, "gk-hidden", not self._is_flat)
         switch_class(self._xray_button, "gk-on", self._xray)
         switch_class(self._flat_button, "gk-on", self._is_flat)
         if self._editing:
@@ -330,8 +323,5 @@ class TrickyWaysBoard(GameView[Game]):
         lines += [f"Solution: {self._first.judge(self._solution)}"] if self._solution else []
         return "\n".join(lines)
 
-    def _figure(self) -> Figure:
-        figure = game_figure(self._turn.game, self._turn.board if self._turn.modifications else None)
-        if self._task:
-            figure.suptitle(plain(textwrap.fill(f"Task: {self._task}", 80, max_lines=3)), size=10, x=0.01, ha="left")
-        return figure
+    def _picture(self) -> Figure:
+        return game_figure(self._turn.game, self._turn.board if self._turn.modifications else None)

@@ -47,10 +47,10 @@ def track(function: Function) -> Points:
     return np.vstack([np.insert(points, 2, GROOVE if on_top else TUNNEL, axis=1) for points, on_top in parts])
 
 
-def ribbon(way: Sequence[Function]) -> NDArray[np.float32]:
-    """The corners of the triangles of a band that lies along a way, under the marble."""
-    triangles = []
-    for points, on_top in (part for function in way for part in stretches(function)):
+def ribbon(way: Sequence[Function], on_top: bool) -> NDArray[np.float32]:
+    """The triangles of a band that lies along the upper or the lower part of a way."""
+    triangles = [np.empty((0, 6, 3))]
+    for points in (points for function in way for points, level in stretches(function) if level == on_top):
         edge = np.asarray(line(points, 0.11, "").path.vertices)[:-1]
         left, right = np.split(np.insert(edge, 2, (GROOVE if on_top else TUNNEL) - 0.13, axis=1), 2)
         right = right[::-1]
@@ -117,11 +117,6 @@ def _shape(position: Points, normal: Points, uv: Points, shaded: NDArray[np.bool
     return Shape(*(np.ascontiguousarray(array, dtype=np.float32) for array in (position, normal, uv, colour)))
 
 
-def _plain_shape(solid: Manifold) -> Shape:
-    position, normal = _triangles(solid)
-    return _shape(position, normal, position[:, :2], np.zeros(len(position), dtype=bool))
-
-
 def _by_triangle(values: Points) -> Points:
     return np.repeat(values.reshape(-1, 3, 3).mean(axis=1), 3, axis=0)
 
@@ -141,9 +136,9 @@ def cube_shape(cube: Cube, tile: int) -> Shape:
 
 
 @lru_cache(maxsize=64)
-def core_shape(cube: Cube) -> Shape:
-    """A slim cast of the cube's tunnels and funnel, for the X-ray."""
-    return _plain_shape(_inside(cube, 0.1) ^ _block((0.97,) * 3))
+def core_corners(cube: Cube) -> NDArray[np.float32]:
+    """The triangles of a slim cast of the cube's tunnels and funnel, for the X-ray."""
+    return _triangles(_inside(cube, 0.1) ^ _block((0.97,) * 3))[0].astype(np.float32)
 
 
 @cache
@@ -157,10 +152,10 @@ def tower_shape() -> Shape:
 
 
 @cache
-def arrow_shape() -> Shape:
-    """It points north."""
+def arrow_corners() -> NDArray[np.float32]:
+    """The triangles of an arrow that points north."""
     head = Manifold.hull_points([(x, y, z) for x, y in ((-0.3, 0), (0.3, 0), (0, 0.36)) for z in (0, 0.08)])
-    return _plain_shape(head + _block((0.26, 0.3, 0.08), (0, -0.12, 0.04), bevel=0.005))
+    return _triangles(head + _block((0.26, 0.3, 0.08), (0, -0.12, 0.04), bevel=0.005))[0].astype(np.float32)
 
 
 @cache

@@ -48,7 +48,7 @@ def sight_of(draft: Draft, *, xray: bool, hinted: str | None) -> Sight:
     lit += [empty] if not draft.tower and allowed(draft.touch, empty) else []
     last = game.outcomes[-1] if game.outcomes and draft == Draft(game) else None
     way = last.roll.functions[: last.turn.stall] if last else ()
-    see_through = _passed_inside(way) | ({draft.held} if draft.held and game.rules.version == 2 else set())
+    lifted = [draft.held] if draft.held and game.rules.version == 2 else []
     return Sight(
         game,
         draft.board,
@@ -58,12 +58,8 @@ def sight_of(draft: Draft, *, xray: bool, hinted: str | None) -> Sight:
         arrows={side: side in goals for side in SIDES if draft.tower},
         lit=tuple(lit),
         way=way,
-        see_through=frozenset(CELLS) if xray else see_through,
+        see_through=frozenset(CELLS if xray else lifted),
     )
-
-
-def _passed_inside(way: Sequence[Function]) -> frozenset[str]:
-    return frozenset(function.cell for function in way if function.kind in ("tunnel", "funnel"))
 
 
 class Scene(Protocol):
@@ -95,7 +91,8 @@ def act_out(
         show(sight)
         yield Beat(0.15)
 
-    sight = sight._replace(tower=True, see_through=sight.see_through | _passed_inside(functions))
+    inside = {function.cell for function in functions if function.kind in ("tunnel", "funnel")}
+    sight = sight._replace(tower=True, see_through=sight.see_through | inside)
     message(f"Seat {outcome.seat} rolls a {outcome.marble} marble.")
     yield from scene.move_to(sight)
     show(sight)

@@ -1,11 +1,18 @@
-"""The wooden toy in 3D. The scene is built once, and then only moved."""
+"""The wooden toy in 3D. The scene is built once, and then only moved.
+
+Each mesh, geometry and array is a widget, and costs the browser a round trip to the kernel. So they are shared where
+they can be.
+"""
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
+from functools import cache
 from typing import Any
 
 import numpy as np
 import pythreejs as three
+from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from gamekit.draw.style import BLUE, RED
@@ -29,7 +36,7 @@ _FIGURE = ((0, 0), (0.16, 0), (0.16, 0.05), (0.08, 0.2), (0.11, 0.27), (0.09, 0.
 
 class Toy:
     def __init__(self, cubes: CubeSet, on_click: Callable[[str], None]) -> None:
-        self.stage = Stage(size=(828, 600), eye=(1, -10.6, 22), target=(1, -0.12, -0.7), fov=14.6, sun=(-4, -4, 12))
+        self.stage = Stage(size=(828, 600), eye=(0, -10.5, 22.7), target=(1, -0.12, -0.7), fov=14.6, sun=(-4, -6, 12))
         self.stage.orbit.maxPolarAngle = 1.45  # never from under the table
         self.box = self.stage.box
         self._on_click = on_click
@@ -47,14 +54,15 @@ class Toy:
         base.castShadow, base.receiveShadow = False, True
         self.stage.add_target(base, self._on_base)
         grain = three.ImageTexture(carving.cube_picture("".join(cubes.by_letter)))
-        self._solid, self._glowing = wood(grain), wood(grain, color="#B8F0C8")
+        self._solid, self._hinted, self._held = (wood(grain, color=tint) for tint in ("white", "#B8F0C8", "#FFC070"))
         self._glass = wood(grain, transparent=True, opacity=0.72)
-        core = three.MeshLambertMaterial(color=BLUE, opacity=0.7, **_ON_TOP)
+        blue = three.MeshBasicMaterial(color=BLUE, opacity=0.6, **_ON_TOP)
+        core = cache(lambda inside: _geometry(position=carving.core_corners(inside)))
         self._cubes = {}
         for tile, cube in enumerate(cubes.cubes):
             mesh = self._cubes[cube.letter] = _mesh(carving.cube_shape(cube, tile), self._solid)
             if cube.tunnels or cube.funnel:
-                mesh.add(three.Mesh(_geometry(carving.core_shape(cube)), core, visible=False, renderOrder=1))
+                mesh.add(three.Mesh(core(replace(cube, letter="", grooves=())), blue, visible=False, renderOrder=1))
             self.stage.add_target(mesh, self._reporter(lambda letter=cube.letter: self._cell_of[letter]))
         self._tower = _mesh(carving.tower_shape(), wood(grain, color="#D9906A"))
         self.stage.add_target(self._tower, self._reporter(lambda: self._empty))
@@ -70,7 +78,7 @@ class Toy:
             return three.Mesh(ball, self._glazes["blue"], scale=(size,) * 3, castShadow=True, visible=False)
 
         self._shine = three.MeshPhongMaterial(shininess=90, specular="#999999", **_ON_TOP)
-        self._rolling = three.Mesh(ball, self._shine, visible=False, renderOrder=3)
+        self._rolling = three.Mesh(ball, self._shine, visible=False, renderOrder=4)
         self._in_goals = {goal: marble(1.3) for goal in GOALS}
         self._in_hands = [marble(0.82) for _ in GOALS]
         for goal, mesh in self._in_goals.items():
@@ -85,22 +93,22 @@ class Toy:
 
     def _build_lights(self) -> None:
         """What lights up: the empty cell, the goals in reach, the tower's arrows and the marble's trail."""
-        self._lit, self._dim = three.MeshLambertMaterial(color=_LIT), three.MeshLambertMaterial(color="#9A9A9A")
+        self._lit, self._dim = three.MeshBasicMaterial(color=_LIT), three.MeshBasicMaterial(color="#777777")
         self._haze = three.MeshBasicMaterial(color=_LIT, transparent=True, opacity=0.5, depthWrite=False)
         self._gap = three.Mesh(three.BoxBufferGeometry(0.94, 0.94, 0.94), self._haze)
         self.stage.add_target(self._gap, self._reporter(lambda: self._empty))
         ring = three.TorusBufferGeometry(0.3, 0.05, 8, 24)
         self._rings = [three.Mesh(ring, self._lit, visible=False) for _ in SIDES]
-        arrow = _geometry(carving.arrow_shape())
+        arrow = _geometry(position=carving.arrow_corners())
         self._arrows = {side: three.Mesh(arrow, self._lit, castShadow=True, visible=False) for side in SIDES}
         for side, mesh in self._arrows.items():
             self.stage.add_target(mesh, self._reporter(lambda side=side: side))
-        self._ribbon = three.BufferAttribute(np.zeros((3, 3), dtype=np.float32))
-        trail = three.BufferGeometry(attributes={"position": self._ribbon})
-        self._trail = three.Mesh(
-            trail, three.MeshBasicMaterial(color=RED, side="DoubleSide", **_ON_TOP), frustumCulled=False, renderOrder=2
-        )
-        self.stage.add(*self._rings, self._trail)
+        self._trails = {}
+        for on_top, colour in ((False, BLUE), (True, RED)):
+            paint = three.MeshBasicMaterial(color=colour, side="DoubleSide", **_ON_TOP)
+            band = _geometry(position=np.zeros((3, 3), dtype=np.float32))
+            self._trails[on_top] = three.Mesh(band, paint, frustumCulled=False, renderOrder=2 + on_top)
+        self.stage.add(*self._rings, *self._trails.values())
 
     def _reporter(self, name: Callable[..., str]) -> Callable[[Point], None]:
         return lambda _: self._on_click(name())
@@ -175,7 +183,8 @@ class Toy:
         for letter, mesh in self._cubes.items():
             cell = self._cell_of[letter]
             clear = cell in sight.see_through
-            mesh.material = self._glowing if cell in sight.lit else self._glass if clear else self._solid
+            looks = ((cell in sight.lit, self._hinted), (clear, self._glass), (cell == sight.held, self._held))
+            mesh.material = next((look for applies, look in looks if applies), self._solid)
             mesh.castShadow = not clear
             for core in mesh.children:
                 core.visible = clear
@@ -192,9 +201,11 @@ class Toy:
         for seat, mesh in enumerate(self._figures):
             mesh.visible = seat < game.rules.seats
 
-        self._trail.visible = bool(sight.way)
-        if sight.way and not np.array_equal(ribbon := carving.ribbon(sight.way), self._ribbon.array):
-            self._ribbon.array = ribbon
+        for on_top, trail in self._trails.items():
+            ribbon, corners = carving.ribbon(sight.way, on_top), trail.geometry.attributes["position"]
+            trail.visible = ribbon.size > 0
+            if trail.visible and not np.array_equal(ribbon, corners.array):
+                corners.array = ribbon
 
     def _cube_places(self, sight: Sight) -> Iterator[tuple[three.Mesh, Point, Rotation]]:
         for cell, piece in zip(CELLS, sight.board.layout, strict=True):
@@ -210,10 +221,10 @@ class Toy:
             yield self._figures[seat], carving.space(space) + np.array([0, 0, 0.24 * spaces[:seat].count(space)])
 
 
-def _geometry(shape: carving.Shape) -> three.BufferGeometry:
-    attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in shape._asdict().items()}
+def _geometry(**arrays: NDArray[np.float32]) -> three.BufferGeometry:
+    attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in arrays.items()}
     return three.BufferGeometry(attributes=attributes)
 
 
 def _mesh(shape: carving.Shape, material: three.Material) -> three.Mesh:
-    return three.Mesh(_geometry(shape), material, castShadow=True)
+    return three.Mesh(_geometry(**shape._asdict()), material, castShadow=True)

@@ -1,0 +1,99 @@
+import pytest
+from playwright.sync_api import expect
+
+from gamekit import tricky_ways as tw
+from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
+
+IMPORTS = "from gamekit import tricky_ways as tw\nfrom gamekit.widgets import TrickyWaysBoard"
+WIDGETS = "len(__import__('ipywidgets').widgets.widget._instances)"
+SPIN = "rotate a1 0; rotate a1 1; rotate a1 2"
+
+
+def score(output, seat):
+    return output.locator(f"[data-seat='{seat}']")
+
+
+def type_in(output, text):
+    output.locator(".gk-command input").fill(text)
+    output.locator(".gk-command input").press("Enter")
+
+
+def test_a_turn_is_played_by_clicking_the_3d_board_of_the_rules_notebook(lab):
+    output = lab.run("10-tricky-ways-version-1.ipynb", coarse=True).cell("board = TrickyWaysBoard")
+
+    def click(point, then, clicks=1):
+        lab.click_3d(output.locator("canvas"), "board._scene.stage", point, clicks=clicks)
+        lab.wait_until(f"{then} and not board.busy")
+
+    lab.value("board._table.seated.update({2: 'person'})")
+    click((*CENTRE["c2"], 0), "board._draft.held == 'c2'")
+    click((*CENTRE["c2"], 0.5), "board._draft.pose")
+    click((*CENTRE["a2"], 0), "board._draft.held == 'a2'")
+    click((*CENTRE["a2"], 0.5), "board._draft.pose")
+    click((*CENTRE["b2"], 0), "len(board._draft.made) == 2")
+    click((*CENTRE["a1"], 0), "board._draft.held == 'a1'")
+    click((*(CENTRE["a2"] + (0, 0.2)), 0), "len(board._draft.made) == 3")
+    click((*CENTRE["a1"], 0), "board._draft.tower")
+    click((*(CENTRE["a1"] + 0.9 * TOWARDS["n"]), 0.35), "board.game.history", clicks=2)
+    expect(score(output, 1)).to_have_text("7")
+    assert lab.value("list(map(str, board.game.history))") == ["rotate c2 2; jump a2 0; slide a1; roll n"]
+
+
+def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
+    cell = "board = TrickyWaysBoard(tw.Rules(seats=2, timer=tw.Timer(free=9000)), view='flat')\nboard"
+    output = lab.run(cells=[IMPORTS, cell], webgl=False, dark=True).cell(1)
+
+    type_in(output, SPIN)
+    expect(output).to_contain_text("89")  # the countdown runs
+    lab.wait_until("len(board._draft.made) == 3 and not board.busy")
+    picture = output.locator(".gk-tw-flat")
+    size = picture.bounding_box()["width"]
+    picture.click(position={"x": 0.09 * size, "y": 0.5 * size})  # on the goal W2
+    expect(score(output, 1)).to_have_text("4")
+
+    game = tw.Game(tw.Rules(seats=2)).play(f"{SPIN}; roll n")
+    while len(game.history) < 11:
+        game = game.play(turn := tw.best_turn(game))
+        type_in(output, str(turn))
+        lab.wait_until(f"len(board.game.history) == {len(game.history)}")
+    output.get_by_role("button", name="Players").focus()
+    lab.page.keyboard.press("Space")
+    output.get_by_role("combobox").nth(1).select_option("greedy")
+    expect(output.locator(".gk-headline")).to_contain_text("win")
+    assert lab.value("board.game.scores[0]") == game.scores[0]
+
+    output.locator(".noUi-handle").press("ArrowLeft")
+    expect(output.locator(".gk-headline")).to_have_text("Replay: after move 11 of 12")
+    output.get_by_role("button", name="File").click()
+    output.get_by_role("button", name="Save").click()
+    expect(output).to_contain_text("Saved as")
+    assert tw.Game.load(lab.folder / "tricky-ways-game.toml").is_over
+
+    count = lab.value(f"globals().update(old=board) or {WIDGETS}")
+    lab.run_cell(1)
+    expect(score(lab.cell(1), 1)).to_have_text("0")
+    assert lab.value(f"old.comm is None and {WIDGETS} < {count}")
+
+
+@pytest.mark.full
+def test_two_3d_boards_are_independent_and_running_a_cell_again_leaves_nothing(lab):
+    lab.run(cells=[IMPORTS, "one = TrickyWaysBoard()\none", "two = TrickyWaysBoard()\ntwo"], coarse=True)
+    type_in(lab.cell(1), f"{SPIN}; roll n")
+    expect(score(lab.cell(1), 1)).to_have_text("4")
+    expect(score(lab.cell(2), 1)).to_have_text("0")
+    count = lab.value(WIDGETS)
+    for _ in range(2):
+        lab.run_cell(1)
+        expect(lab.cell(1).locator("canvas")).to_be_visible()
+    assert lab.value(WIDGETS) == count
+    expect(lab.page.locator(".gk-stage canvas")).to_have_count(2)
+
+
+@pytest.mark.full
+def test_a_browser_without_webgl_is_led_to_the_flat_view(lab):
+    output = lab.run(cells=[IMPORTS, "TrickyWaysBoard(players='greedy')"], webgl=False).cell(1)
+    assert "flat view" in output.locator(".gk-stage").evaluate("box => getComputedStyle(box, '::before').content")
+    output.get_by_role("button", name="Flat view").click()
+    expect(output.locator(".gk-tw-flat svg")).to_be_visible()
+    type_in(output, f"{SPIN}; roll n")
+    expect(score(output, 4)).not_to_have_text("0")
