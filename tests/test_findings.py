@@ -1,0 +1,110 @@
+"""The stored large runs belong to their study files and to this code, and the page of findings quotes them."""
+
+import json
+import re
+from functools import cache, partial
+
+import pytest
+
+from gamekit import SettingsError
+from gamekit.study import Rerun, StudyResult, load_study, rerun
+from tools import findings
+from tools.refresh import NOTEBOOKS
+
+each_study = pytest.mark.parametrize("name", findings.studies())
+runs = cache(partial(rerun, share=0.01))
+
+
+@each_study
+def test_a_live_run_on_other_seeds_agrees_with_the_large_run(name):
+    both = runs(name)
+    assert both.live.settings["seed"] != both.large.settings["seed"]
+    assert both.live.disagreements(both.large).to_dict("records") == []
+
+
+def test_the_live_intervals_cover_the_large_runs_as_often_as_they_should():
+    """`disagreements` widens the intervals, to pass each of thousands. This takes them as they are."""
+    covered = []
+    for name in findings.studies():
+        live, large = (run.estimates("score", "win share by seat") for run in (runs(name).live, runs(name).large))
+        covered += list(large["estimate"].between(live["low"], live["high"]))
+    # Not 95%: the figures of a study share their seeds, and so miss together.
+    assert len(covered) > 500 and sum(covered) / len(covered) > 0.9
+
+
+@each_study
+def test_the_large_run_is_the_whole_of_its_study_file_under_todays_rules(name):
+    study, both = load_study(name), runs(name)
+    stored, expected = both.large.settings, json.loads(json.dumps(both.live.settings))
+    expected |= {"seed": study.seed, "games": study.games, "seeds_played": study.games, "versions": stored["versions"]}
+    for variant in expected["variants"].values():
+        variant["seed"] = study.seed
+        assert "revision" in variant
+    assert stored == expected and list(stored["variants"]) == list(study.variants)
+
+
+@each_study
+def test_stored_outliers_come_out_the_same_when_played_again(name):
+    """Exact, where the intervals are not: it shows a change of rules or players that kept its revision."""
+    study, outliers = load_study(name), runs(name).large.outliers()
+    for outlier in outliers.query("kind in ('highest score', 'longest game')").groupby("kind").tail(2).itertuples():
+        game = study.replay(outlier.variant, outlier.game, outlier.seating)
+        assert outlier.value == (max(game.scores) if outlier.kind == "highest score" else len(game.history))
+
+
+def test_a_large_run_that_is_wrong_does_not_agree(tmp_path):
+    stored = json.loads((findings.RESULTS / "penalty-effects.json").read_text("utf-8"))
+    row = next(row for row in stored["estimates"] if row[:2] == ["rulebook", "score"])
+    row[4:7] = [value + 0.5 for value in row[4:7]]
+    (tmp_path / "wrong.json").write_text(json.dumps(stored))
+    both = Rerun(StudyResult.load(tmp_path / "wrong.json"), runs("penalty-effects").live)
+    assert both.live.disagreements(both.large)[["variant", "measure"]].to_numpy().tolist() == [["rulebook", "score"]]
+    assert "DISAGREE" in repr(both) and "DISAGREE" not in repr(runs("penalty-effects"))
+
+
+def test_a_table_shows_both_runs_of_the_rows_asked_for():
+    both = runs("penalty-effects")
+    table = both.table("win share by seat", only="rulebook.*seat [12]")
+    assert table.index.tolist() == [("rulebook", "win share, seat 1"), ("rulebook", "win share, seat 2")]
+    for column, result in (("large run", both.large), ("live run", both.live)):
+        assert table[column].tolist() == result.table("win share by seat")["rulebook"].tolist()[:2]
+
+
+@pytest.mark.parametrize(
+    ("mistake", "message"),
+    [
+        (lambda: rerun("seets"), "Did you mean 'seats'"),
+        (lambda: rerun("seats", share="half"), "share"),
+        (lambda: runs("penalty-effects").table("score", only="("), "regular expression"),
+    ],
+)
+def test_mistakes_are_named(mistake, message):
+    with pytest.raises(SettingsError, match=message):
+        mistake()
+
+
+def test_each_study_has_a_result_a_seed_of_its_own_and_a_notebook():
+    names = findings.studies()
+    assert sorted(file.stem for file in findings.RESULTS.iterdir()) == names
+    assert len({load_study(name).seed for name in names}) == len(names)
+    text = "".join(path.read_text("utf-8") for path in NOTEBOOKS.glob("4*.ipynb"))
+    assert sorted(re.findall(r'rerun\(\\"([\w-]+)', text)) == names
+
+
+def test_the_page_quotes_the_stored_results():
+    page = findings.PAGE.read_text("utf-8")
+    # A figure in the prose would stay blanked out, since the tool writes only the tables.
+    blanked = re.sub(r"\[\d|(?<!9)\d%", "?", page)
+    assert findings.with_stored_figures(blanked) == page, "run: python run.py findings --page"
+
+
+def test_the_command_makes_a_stored_result_again(tmp_path, monkeypatch):
+    (tmp_path / "page.md").write_text("<!-- tiny; score -->\n\n| stale |\n")
+    (tmp_path / "tiny.toml").write_text('game = "tricky-ways"\ngames = 50')
+    for setting, path in (("STUDIES", tmp_path), ("RESULTS", tmp_path), ("PAGE", tmp_path / "page.md")):
+        monkeypatch.setattr(findings, setting, path)
+    monkeypatch.setattr("sys.argv", ["findings"])
+    findings.main()
+    score = load_study(tmp_path / "tiny.toml").run().table("score").iloc[0, 0]
+    assert f"| standard | {score} |" in (tmp_path / "page.md").read_text()
+    assert StudyResult.load(tmp_path / "tiny.json").seeds == 50
