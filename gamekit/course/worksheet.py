@@ -38,8 +38,8 @@ to its other half, which may stick out of the cube.
 one colour join if they share a face, also from one layer to the next. A corner or an edge is not enough, and only \
 cells inside the cube count.
 •  A move pushes a new block two cells deep into any straight line of five cells. Write the line's axis, then + to \
-enter at 1 or - to enter at 5, then its other two coordinates in the order x, y, z. So x+42 enters from the left, where \
-y = 4 and z = 2, and z-13 from the top, where x = 1 and y = 3.
+enter at 1 or - to enter at 5, then its other two coordinates in the order x, y, z. So x+42 enters from the left, \
+where y = 4 and z = 2, and z-13 from the top, where x = 1 and y = 3.
 •  The new block shoves any blocks that lie lengthwise in that line, of either colour, until the foremost sticks out \
 by one cell. A block that lies across the line is a wall. At least half of the new block must go in, and a line takes \
 three blocks at most. If your shove completes only your opponent's path, you lose."""

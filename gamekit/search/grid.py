@@ -104,6 +104,9 @@ class Grid(DrawnProblem):
     def label(self, cell: Cell) -> str:
         return f"({cell[0]},{cell[1]})"
 
+    def _caption(self) -> str:
+        return f"From {self.label(self.start)} to {self.label(self.goal)} in\n{self}"
+
     def __str__(self) -> str:
         return self.text
 

@@ -100,6 +100,10 @@ def loops(*_):
             continue
 
 
+def spins(*_):
+    exec("while True: pass", globals())
+
+
 def recurses(*_):
     return recurses()
 
@@ -109,8 +113,9 @@ def yields(*_):
         yield 1
 
 
-@pytest.mark.parametrize("function", [loops, recurses, yields])
-def test_code_that_never_ends_is_stopped(function, capsys):
+@pytest.mark.parametrize("function", [loops, spins, recurses, yields])
+def test_code_that_never_ends_is_stopped(function, capsys, monkeypatch):
+    monkeypatch.setattr(trial, "MAX_STEPS", 50_000)
     threads = threading.active_count()
     feedback = course.check("can skip", function)
     assert f"{function.__name__}(2, 2, 3) never ends" in feedback.message and len(feedback.message) < 300

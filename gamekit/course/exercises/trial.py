@@ -14,8 +14,8 @@ from typing import Any
 from gamekit.core.errors import quoted
 from gamekit.course.feedback import Drawing, Mistake, NotStarted
 
-MAX_STEPS = 300_000
-"""Lines and calls, for one small case. Counting them gives the same verdict on a slow machine as on a quick one."""
+MAX_STEPS = 1_000_000
+"""Of the interpreter, for one small case. Counting them gives the same verdict on a slow machine as on a quick one."""
 PATIENCE = 10
 """Seconds, for what takes no steps, such as `time.sleep`."""
 
@@ -32,6 +32,7 @@ class Trial:
             raise Mistake(f"Give the function itself, by its name and with no brackets, not {quoted(function)}.")
         self._function, self._drawing, self._steps = function, drawing, 0
         self._call = f"{getattr(function, '__name__', 'function')}({', '.join(quoted(a, 300) for a in arguments)})"
+        self._own = getattr(function, "__globals__", None)
         self._printed = io.StringIO()
         self._error: BaseException | None = None
         self.result: Any = None
@@ -42,7 +43,7 @@ class Trial:
         if thread.is_alive():
             raise self._mistake(f"had not ended after {PATIENCE} seconds. Restart the kernel if it feels slow now.")
         if isinstance(self._error, _OutOfSteps | RecursionError):
-            raise self._mistake("never ends, even on this small case. Does it go round in a circle?")
+            raise self._mistake("never ends, or takes far too long for this small case. Does it go round in a circle?")
         if self._error:
             raise self._mistake(f"stopped with an error{self._place(self._error)}")
         if self.result is ...:
@@ -64,14 +65,15 @@ class Trial:
             sys.settrace(None)
 
     def _count(self, frame: FrameType, event: str, argument: object) -> Any:
+        if event == "call" and frame.f_globals is self._own:
+            frame.f_trace_opcodes = True  # `while True: pass` never comes to a new line
         self._steps += 1
         if self._steps > MAX_STEPS:
             raise _OutOfSteps
         return self._count
 
     def _place(self, error: BaseException) -> str:
-        own = getattr(self._function, "__globals__", None)
-        lines = [(frame, line) for frame, line in traceback.walk_tb(error.__traceback__) if frame.f_globals is own]
+        lines = [(at, line) for at, line in traceback.walk_tb(error.__traceback__) if at.f_globals is self._own]
         code = linecache.getline(lines[-1][0].f_code.co_filename, lines[-1][1]).strip() if lines else ""
         return f"{f' at `{code}`' if code else ''}. {type(error).__name__}: {str(error)[:300]}"
 
