@@ -91,9 +91,11 @@ def test_two_3d_boards_are_independent_and_running_a_cell_again_leaves_nothing(l
 
 @pytest.mark.full
 def test_a_browser_without_webgl_is_led_to_the_flat_view(lab):
-    output = lab.run(cells=[IMPORTS, "TrickyWaysBoard(players='greedy')"], webgl=False).cell(1)
+    cell = "TrickyWaysBoard(players='greedy', task='Win $5 or <b>$6</b>', check=lambda game: game.is_over)"
+    output = lab.run(cells=[IMPORTS, cell], webgl=False).cell(1)
     assert "flat view" in output.locator(".gk-stage").evaluate("box => getComputedStyle(box, '::before').content")
     output.get_by_role("button", name="Flat view").click()
     expect(output.locator(".gk-tw-flat svg")).to_be_visible()
     type_in(output, f"{SPIN}; roll n")
     expect(score(output, 4)).not_to_have_text("0")
+    expect(output).to_contain_text("Task: Win $5 or <b>$6</b>")  # neither markup nor a formula

@@ -212,12 +212,12 @@ class TrickyWaysBoard(GameView[Game]):
         if self._plan is None:
             self._say("Looking for the best turn. The very first time, this takes some seconds.")
             self._plan = yield from in_background(partial(hints.best_turn, self.game))
-        plan, motion = self._plan, [Beat(DOUBLE_CLICK)]
+        plan = self._plan
         if self._step and self._step.then is None:
             yield from self._roll(Turn((), plan.side, plan.seconds, plan.stall))
             return
-        if self._step and (then := self._step.then):
-            motion = list(self._make(lambda _: then))
+        then = self._step.then if self._step else None
+        motion = self._make(lambda _: then) if then else [Beat(DOUBLE_CLICK)]
         self._step = hints.next_step(self._turn, plan, "Our solution" if plan is self._solution else "The best turn")
         self._say(self._step.text)
         yield from motion
