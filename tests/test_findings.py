@@ -94,7 +94,7 @@ def test_each_study_has_a_result_a_seed_of_its_own_and_a_notebook():
 def test_the_page_quotes_the_stored_results():
     page = findings.PAGE.read_text("utf-8")
     # A figure in the prose would stay blanked out, since the tool writes only the tables.
-    blanked = re.sub(r"\[\d|(?<!9)\d%", "?", page)
+    blanked = re.sub(r"(?<!9)\d%|\.\d+\]", "?", page)
     assert findings.with_stored_figures(blanked) == page, "run: python run.py findings --page"
 
 
