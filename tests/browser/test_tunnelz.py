@@ -21,10 +21,11 @@ def test_a_game_is_won_by_clicking_the_3d_cube(lab):
     click("x-33", "cube._chosen")
     output.get_by_role("button", name="Push x-33").click()
     lab.wait_until("len(cube.game.history) == 4 and not cube.busy")
-    click("y+13", "cube._chosen")
-    click("y+13", "cube.game.is_over")
+    click("y+13", "'crossing tunnel' in cube.message")  # the seeded opponent has a block there
+    click("x-33", "cube._chosen")
+    click("x-33", "cube.game.is_over")
     expect(output).to_contain_text("White wins!")
-    assert lab.value("cube.game.history[::2]") == ("x-33", "x-33", "y+13")
+    assert lab.value("cube.game.history[::2]") == ("x-33",) * 3
 
     output.get_by_role("button", name="Wand").click()
     expect(output).to_contain_text("White to move")
