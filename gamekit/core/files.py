@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gamekit.core.errors import FileFormatError, GamekitError, LimitError, quoted
-from gamekit.core.settings import fold, whole
+from gamekit.core.settings import choose, fold, whole
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 12
@@ -40,6 +40,15 @@ def shipped(folder: str) -> Path:
     """Our `data` or `notebooks` folder: inside the package in a wheel, and beside it in a checkout."""
     package = Path(__file__).resolve().parent.parent
     return package / "shipped" / folder if (package / "shipped").is_dir() else package.parent / folder
+
+
+def locate(source: FilePath, pattern: str, what: str) -> Path:
+    """The file that a user means. A bare name that is no file here is one of ours, among `pattern` in data/."""
+    if not isinstance(source, str) or not re.fullmatch(r"[\w -]{1,100}", source) or Path(source).is_file():
+        return Path(os.path.expanduser(source))  # noqa: PTH111  # Path.expanduser raises for an unknown user
+    ours = {file.stem: file for file in sorted(shipped("data").glob(pattern))}
+    with naming(f"There is no file {source}"):
+        return ours[choose(source, ours, f"shipped {what}")]
 
 
 def decode(data: bytes) -> str:

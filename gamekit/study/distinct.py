@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 from gamekit.core.seeding import GOLDEN, MIX_1, MIX_2
 
 EXACT_UP_TO = 2**17
+"""More distinct games than this are estimated, to about 0.3%."""
 
 
 def fingerprints(*tables: NDArray[Any]) -> NDArray[np.uint64]:

@@ -174,7 +174,7 @@ class StudyResult:
     @classmethod
     def load(cls, path: files.FilePath) -> Self:
         """Open a saved result, or one of the large runs that come with gamekit by its name."""
-        text = files.read_text(result_file.locate(path), limit=result_file.MAX_BYTES)
+        text = files.read_text(files.locate(path, "results/*.json", "result"), limit=result_file.MAX_BYTES)
         with files.naming(path):
             try:
                 result = cls(*result_file.read(text))

@@ -1,16 +1,13 @@
 """The file of a study result: JSON, with a line for each row of its tables."""
 
 import json
-import re
 from collections.abc import Mapping
-from pathlib import Path
 from typing import Any
 
 import pandas as pd
 
 from gamekit.core import files
 from gamekit.core.errors import FileFormatError
-from gamekit.core.settings import choose
 from gamekit.study.tables import COLUMNS, frame
 
 FORMAT = 1
@@ -20,14 +17,6 @@ DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, StopIter
 """What a file with missing or wrong parts can raise."""
 
 _KIND = "gamekit study result"
-
-
-def locate(path: files.FilePath) -> files.FilePath:
-    """A bare name that is no file here means a shipped result."""
-    if not isinstance(path, str) or not re.fullmatch(r"[\w -]{1,100}", path) or Path(path).is_file():
-        return path
-    shipped = {file.stem: file for file in sorted((files.shipped("data") / "results").glob("*.json"))}
-    return shipped[choose(path, shipped, "shipped result")]
 
 
 def write(settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:

@@ -9,8 +9,8 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gamekit.study import statistics
+from gamekit.study.distinct import EXACT_UP_TO
 from gamekit.study.measures import HEADLINE, measure
-from gamekit.study.tally import EXACTLY_COUNTED
 
 if TYPE_CHECKING:
     from gamekit.study.result import StudyResult
@@ -35,7 +35,7 @@ def describe(result: StudyResult) -> str:
     text.append(key)
     for place, variant in enumerate(variants.to_dict("records")):
         role = " (baseline)" if place == 0 and len(variants) > 1 else ""
-        about = "about " if variant["distinct_games"] > EXACTLY_COUNTED else ""
+        about = "about " if variant["distinct_games"] > EXACT_UP_TO else ""
         text += [
             "",
             f"{variant['variant']}{role}: {variant['players']}",

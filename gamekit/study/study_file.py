@@ -37,12 +37,7 @@ def load_study(source: files.FilePath) -> Study:
 
 
 def locate(source: files.FilePath) -> Path:
-    """A bare name that is no file here means a shipped study."""
-    if not isinstance(source, str) or not re.fullmatch(r"[\w -]{1,100}", source) or Path(source).is_file():
-        return Path(os.path.expanduser(source))  # noqa: PTH111  # Path.expanduser raises for an unknown user
-    shipped = {file.stem: file for file in sorted((files.shipped("data") / "studies").glob("*.toml"))}
-    with files.naming(f"There is no file {source}"):
-        return shipped[choose(source, shipped, "shipped study")]
+    return files.locate(source, "studies/*.toml", "study")
 
 
 def parse(text: str, folder: Path) -> Study:

@@ -20,8 +20,6 @@ K = TypeVar("K")
 LEAD = "seat lead"
 """One seat's win share minus another's: what the seat gap is made from."""
 SKILL = "skill reward"
-EXACTLY_COUNTED = 2**17
-"""More distinct games than this are estimated, to about 0.3%."""
 
 _NOTHING = Moments.of([np.nan]).table[:, 0]
 
@@ -52,7 +50,7 @@ class Tally:
         self.levels: Samples[Key] = Samples()
         self.differences: Samples[Key] = Samples()
         self.lead_differences: Samples[tuple[Key, Key]] = Samples()
-        self.games, self.final_scores = Distinct(EXACTLY_COUNTED), Distinct(EXACTLY_COUNTED)
+        self.games, self.final_scores = Distinct(), Distinct()
         self.score_counts: Counter[float] = Counter()
         self.outliers: dict[str, list[Outlier]] = {}
 
