@@ -13,6 +13,10 @@ from gamekit.core.settings import choose
 
 BOARDS = {"tricky-ways": "TrickyWaysBoard", "tunnelz": "TunnelzCube"}
 
+# Voilà's page asks the internet for icon fonts, which the boards do not use. This makes the browser leave them out.
+_POLICY = "style-src 'self' 'unsafe-inline' blob:; frame-ancestors 'self'"
+_DEFAULTS = {"Voila.ip": "127.0.0.1", "Voila.tornado_settings": {"headers": {"Content-Security-Policy": _POLICY}}}
+
 
 def run(game: str, *, flags: Sequence[str]) -> None:
     game = choose(game, BOARDS, "game")
@@ -29,4 +33,4 @@ def run(game: str, *, flags: Sequence[str]) -> None:
         path = Path(folder, f"{game}.ipynb")
         nbformat.write(notebook, path)
         token = [] if any(flag.startswith("--token") for flag in flags) else ["--token"]
-        Voila.launch_instance([str(path), *with_defaults(flags, {"Voila.ip": "127.0.0.1"}), *token])
+        Voila.launch_instance([str(path), *with_defaults(flags, _DEFAULTS), *token])

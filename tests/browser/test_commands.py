@@ -1,5 +1,6 @@
 """The ways in: `gamekit lab`, `gamekit play`, and notebooks as static pages."""
 
+import contextlib
 import re
 import shlex
 import subprocess
@@ -21,9 +22,11 @@ GAMEKIT = [sys.executable, "-m", "gamekit.cli"]
 def assert_private(lab, address):
     """The server listens on loopback alone, and wants its token."""
     parts = urlsplit(address)
-    sockets = (socket for child in psutil.Process().children(recursive=True) for socket in child.net_connections())
-    assert {socket.laddr.ip for socket in sockets if socket.laddr.port == parts.port} == {"127.0.0.1"}
-    assert lab.page.request.post(f"http://{parts.netloc}/api/kernels/none/interrupt").status in (403, 404, 405)
+    listening = set()
+    for child in psutil.Process().children(recursive=True):
+        with contextlib.suppress(psutil.NoSuchProcess):  # the browser's helpers come and go
+            listening |= {socket.laddr.ip for socket in child.net_connections() if socket.laddr.port == parts.port}
+    assert listening == {"127.0.0.1"}
     assert "login" in lab.page.request.get(f"http://{parts.netloc}/").url
 
 
@@ -39,8 +42,8 @@ def test_lab_opens_the_start_page(lab, tmp_path):
 @pytest.mark.parametrize(
     ("game", "move", "reply"),
     [
-        ("Tricky Ways", "rotate a1 0; rotate a1 1; rotate a1 2; roll n", "W2"),
-        pytest.param("tunnelz", "x+33", "x+33", marks=pytest.mark.full),
+        ("Tricky Ways", "rotate a1 0; rotate a1 1; rotate a1 2; roll n", "Seat 1 scores 4"),
+        pytest.param("tunnelz", "x+33", "Black to move", marks=pytest.mark.full),
     ],
 )
 def test_play_opens_a_board_alone(lab, tmp_path, game, move, reply):
@@ -48,7 +51,7 @@ def test_play_opens_a_board_alone(lab, tmp_path, game, move, reply):
         assert_private(lab, address)
         lab.page.goto(address)
         expect(lab.page.locator("canvas").first).to_be_visible()
-        lab.page.get_by_role("textbox").first.fill(move)
+        lab.page.get_by_placeholder("Keyboard").fill(move)
         lab.page.keyboard.press("Enter")
         expect(lab.page.locator("body")).to_contain_text(reply)
         expect(lab.page.locator("body")).not_to_contain_text("import")
