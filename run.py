@@ -72,14 +72,17 @@ def set_up() -> Path:
     """The Python in .venv, which is brought up to date if the lock, the project or its folder has changed."""
     python, stamp = program(VENV, "python"), VENV / "gamekit.stamp"
     wanted = hashlib.sha256(LOCK.read_bytes() + (ROOT / "pyproject.toml").read_bytes()).hexdigest() + f" {ROOT}"
-    found = stamp.read_text("utf-8") if python.exists() and stamp.exists() else ""
-    if found != wanted:
+    found = stamp.read_text("utf-8") if stamp.exists() else ""
+    if found != wanted or not python.exists():
         uv = fetch_uv()
-        if not found.endswith(f" {ROOT}") and Path(sys.prefix).resolve() != VENV:
-            shutil.rmtree(VENV, ignore_errors=True)  # an environment cannot be moved
+        if found and not (python.exists() and found.endswith(f" {ROOT}")):
+            shutil.rmtree(VENV)  # we made it, but its Python is gone or its folder has moved
+        if not python.exists():
             step("Making .venv", uv, "venv", "--quiet", "--python", sys.executable, VENV)
-        step("Installing the packages", uv, "pip", "sync", "--quiet", "--compile-bytecode", "--python", python, LOCK)
-        step("Installing gamekit", uv, "pip", "install", "--quiet", "--python", python, "--no-deps", "--editable", ROOT)
+        # Install rather than sync, which would remove the packages that a user has added.
+        install = (uv, "pip", "install", "--quiet", "--compile-bytecode", "--no-deps", "--python", python)
+        step("Installing the packages", *install, "--requirement", LOCK)
+        step("Installing gamekit", *install, "--editable", ROOT)
         stamp.write_text(wanted, "utf-8")
     return python
 
