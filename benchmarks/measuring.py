@@ -46,4 +46,4 @@ def games_per_second(rules: Rules, players: object = None, workers: int = CORES)
     while (took := timed(games, 1)) < 0.1:
         games *= 4
     games = int(games / took)
-    return games / timed(games, 3)
+    return games / timed(games, 5)

@@ -9,6 +9,7 @@ from gamekit.core import files
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError
 from gamekit.core.seeding import below
+from gamekit.core.settings import whole
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level, Pose
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, cell_named, side_named
@@ -42,8 +43,8 @@ class Board(Drawn):
     @classmethod
     def random(cls, rng: np.random.Generator, *, version: int = 1, cubes: CubeSetLike = None) -> Board:
         """Any board of that version, each as likely as any other."""
-        cube_set = CubeSet.load(cubes)
-        layout: list[Piece | None] = [Piece(cube.letter, POSES[below(rng, 4 * version)]) for cube in cube_set.cubes]
+        cube_set, poses = CubeSet.load(cubes), 4 * whole(version, "version", 1, 2)
+        layout: list[Piece | None] = [Piece(cube.letter, POSES[below(rng, poses)]) for cube in cube_set.cubes]
         layout.append(None)
         for last in range(8, 0, -1):  # shuffled by hand, so that the kernel can draw the same board
             other = below(rng, last + 1)

@@ -99,7 +99,7 @@ class Engine:
             return pd.Categorical.from_codes(codes, pd.Index([str(name) for name in names]), validate=False)
 
         return {
-            "seat": seats[played] + 1,
+            "seat": seats[played].astype(np.int32) + 1,
             "move": named(numbers, MOVES),
             "colour": named((seats ^ swapped)[played], COLOURS),
             "side": named(sides[numbers], (*COLOURS, "red")),

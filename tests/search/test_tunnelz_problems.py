@@ -51,6 +51,18 @@ def test_alpha_beta_agrees_with_the_compiled_solver_and_players():
     assert values == {True, False}
 
 
+@pytest.mark.parametrize("player", [tz.Mcts(), tz.Blocker(), tz.AlphaBeta()], ids=lambda player: player.name)
+def test_the_compiled_players_win_and_defend_as_the_textbook_searches_do(player):
+    rng = np.random.default_rng(0)
+    to_win = tz.Game(tz.Rules(blocks=3), moves=THREAT.history)
+    taught = search.solve(search.monte_carlo_tree_search(to_win, playouts=600)).actions[0]
+    assert to_win.play(taught).winners == to_win.play(player(to_win, rng)).winners == (1,)
+
+    to_defend = to_win.at(-1)
+    assert search.solve(search.minimax(to_win, 1)).value == 1  # a careless move loses
+    assert search.solve(search.minimax(to_defend.play(player(to_defend, rng)), 1)).value == 0
+
+
 def worth(game, move):
     after = game.play(move)
     if after.is_over:

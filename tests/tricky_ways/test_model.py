@@ -177,6 +177,8 @@ def test_starts():
     assert str(tw.Game(tw.Rules(version=2, start=LONGEST_2)).board) == LONGEST_2
     with pytest.raises(NotationError, match="G1f needs version=2"):
         tw.Rules(start=LONGEST_2)
+    with pytest.raises(SettingsError, match="version must be"):
+        tw.Board.random(np.random.default_rng(0), version=3)
     with pytest.raises(SettingsError, match="new_game"):
         tw.Game(tw.Rules(start="random"))
 

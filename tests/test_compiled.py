@@ -1,3 +1,5 @@
+from pathlib import Path
+
 import numpy as np
 import pytest
 
@@ -15,6 +17,13 @@ def draws(seed, game, purpose):
 def test_kernels_draw_what_python_draws(key):
     rng = seeding.stream(*key)
     assert draws(*key) == [seeding.below(rng, 10**9) for _ in range(20)]
+
+
+def test_compiled_code_is_cached_away_from_its_source_which_may_be_read_only():
+    draws(0, 0, 0)
+    cache = Path(draws.stats.cache_path)
+    assert list(cache.glob("*draws*.nbc"))
+    assert Path(__file__).parent not in cache.parents
 
 
 def test_neighbouring_streams_are_unrelated():
