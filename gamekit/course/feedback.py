@@ -33,7 +33,7 @@ class Feedback:
         """The case that the message is about."""
         if self._drawing is None:
             return None
-        figure = new_figure(8, 2.8)
+        figure = new_figure(8, 3.6)
         ax = figure.add_subplot(anchor="W")
         self._drawing(ax)
         return figure
@@ -50,7 +50,7 @@ class Feedback:
         note = f'<div style="{style}"><b>{verdict}</b> {html.escape(self.message)}</div>'
         display({"text/html": note, "text/plain": repr(self)}, raw=True)
         if figure := self.figure:
-            display({"image/png": png(figure), "text/plain": "<Figure of this case>"}, raw=True)
+            display({"image/png": png(figure, cropped=True), "text/plain": "<Figure of this case>"}, raw=True)
 
 
 class Mistake(Exception):

@@ -26,10 +26,11 @@ def picture(model: object) -> Figure:
     return figure_of(model)
 
 
-def png(figure: Figure) -> bytes:
+def png(figure: Figure, *, cropped: bool = False) -> bytes:
     """The figure as a PNG: the same bytes on each run, and on white, so that it reads in a dark theme too."""
     buffer = io.BytesIO()
-    figure.savefig(buffer, format="png", facecolor="white", metadata={"Software": None})
+    frame = "tight" if cropped else None
+    figure.savefig(buffer, format="png", facecolor="white", bbox_inches=frame, metadata={"Software": None})
     return buffer.getvalue()
 
 

@@ -46,6 +46,25 @@ def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
     expect(out.locator("u, mjx-container")).to_have_count(0)
 
 
+def test_the_3d_button_shows_the_search_in_the_cube_and_goes_back(lab):
+    cell = (
+        "from gamekit import search, tunnelz as tz, widgets\n"
+        "stepper = widgets.Stepper(search.flood_fill(tz.problems.Connection(tz.Game(moves='x+33'), 'white')))\nstepper"
+    )
+    out = lab.run(cells=[cell], coarse=True, dark=True).cell(0)
+    press(out, "3D")
+    expect(out.locator("canvas")).to_be_visible()
+    backdrop = out.locator(".gk-stage").evaluate("box => getComputedStyle(box).backgroundImage")
+    assert "rgba" not in backdrop  # or the dark page would swallow the black sides
+    corners = "len(stepper._toy._toy._corners.array)"
+    before = lab.value(corners)
+    press(out, "End")
+    lab.wait_until(f"{corners} > {before}")
+    press(out, "3D")
+    expect(out.locator("canvas")).to_have_count(0)
+    expect(out.locator("img.gs-board")).to_be_visible()
+
+
 def scrub(lab, out):
     grid = search.Grid(MAZE)
     frames = search.Recording(search.a_star(grid, grid.manhattan))

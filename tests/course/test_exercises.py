@@ -1,3 +1,4 @@
+import io
 import re
 import sys
 import threading
@@ -6,6 +7,7 @@ import numpy as np
 import pytest
 from IPython.core.interactiveshell import InteractiveShell
 from IPython.utils.capture import capture_output
+from PIL import Image
 
 from gamekit import SettingsError, course, search, tricky_ways, tunnelz
 from gamekit.course.exercises import EXERCISES, trial
@@ -164,4 +166,5 @@ def test_a_notebook_shows_the_sentence_as_text_and_then_the_picture():
         InteractiveShell.clear_instance()
     note, picture = (output.data for output in shown.outputs)
     assert "&lt;b&gt;bold" in note["text/html"] and note["text/plain"] == repr(feedback)
-    assert picture["image/png"] == png(feedback.figure)
+    assert picture["image/png"] == png(feedback.figure, cropped=True)
+    assert Image.open(io.BytesIO(picture["image/png"])).size != Image.open(io.BytesIO(png(feedback.figure))).size

@@ -5,6 +5,8 @@ import re
 import ipywidgets
 import numpy as np
 import pytest
+from matplotlib.font_manager import FontProperties
+from matplotlib.textpath import TextPath
 from PIL import Image
 
 from gamekit import FileFormatError, LimitError, SettingsError, draw, search, widgets
@@ -220,3 +222,12 @@ def test_export(tmp_path):
     with pytest.raises(LimitError, match="1 to 300 pictures"):
         draw.search.export(search.breadth_first(Endless(), limit=200), tmp_path / "long.gif")
     assert gif.read_bytes() == kept and len(list(tmp_path.rglob("*"))) == 4
+
+
+def test_a_name_in_the_tree_keeps_clear_of_its_number():
+    game = tz.problems.GameTree(tz.Game(moves="x+33 y+24 z-43 y-24"), "z-23 x+33 y+53")
+    font = {"family": "DejaVu Sans", "size": tree.FONT}
+    for box in tree.tree(search.Recording(search.alpha_beta(game, 2, tz.problems.evaluate))[-1]).boxes:
+        name = TextPath((0, 0), box.name, prop=FontProperties(**font))
+        number = TextPath((0, 0), box.number, prop=FontProperties(**font, weight="bold"))
+        assert name.get_extents().x1 + number.get_extents().x1 + 12 < box.width

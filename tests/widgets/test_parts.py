@@ -215,3 +215,29 @@ def test_the_stage_reports_clicks_but_not_the_end_of_a_drag():
     beat = glide(mesh, [(2, 0, 0), (2, 2, 0)], 1)
     beat.draw(0.5)
     assert mesh.position == (2, 0, 0)
+
+
+def test_undo_does_not_take_a_tasks_own_position_apart():
+    first = tw.Game(tw.Rules(seats=2)).play(TURN)
+    board = flat(first, task="Go on", check=lambda game: True)
+    press(board, "Undo")
+    assert (board.game, board.message) == (first, "There is nothing to undo.")
+    board.enter("slide b1; slide b2; slide b1; roll s")
+    played = board.game
+    press(board, "Start again", "Start again", "Undo")
+    assert board.game == played != first
+    press(board, "Undo", "Undo")
+    assert board.game == first
+
+
+def test_what_is_cut_short_leaves_no_stale_message():
+    async def session():
+        board = flat(task="Score 4", check=lambda game: game.scores[0] == 4)
+        press(board, "Hint", "X-ray")
+        assert "Hint to ask again" in board.message
+        board.enter(TURN)
+        assert board.busy
+        press(board, "X-ray")
+        assert board.message.startswith("Well done! Seat 1 scores 4")
+
+    asyncio.run(session())

@@ -271,3 +271,38 @@ def test_no_run_of_commands_breaks_the_board(commands):
             board.enter(command)
     assert tw.Game.parse(str(board.game)) == board.game
     board.close()
+
+
+@pytest.mark.parametrize("dodge", ["replay", "seats", "typed time"])
+def test_nothing_but_the_roll_stops_the_clock(monkeypatch, dodge):
+    now = SimpleNamespace(monotonic=lambda: 0)
+    monkeypatch.setattr(scoreboard, "time", now)
+    board = flat(tw.Rules(timer=True))
+    board.enter(f"{SPIN}; roll n")
+    now.monotonic = lambda: 85
+    if dodge == "replay":
+        for ply in (0, 1):
+            labelled(board, "Replay").value = ply
+    elif dodge == "seats":
+        press(board, "Players")
+        labelled(board, "Replay").value = 0
+        labelled(board, "Seat 2").value = "greedy"
+        labelled(board, "Seat 2").value = "person"
+        labelled(board, "Replay").value = 1
+    board.enter("slide b1; slide b2; slide b1; roll s" + "; time 1" * (dodge == "typed time"))
+    assert board.game.history[1].seconds == 85
+
+
+def test_a_stored_task_tells_the_board_that_its_picture_shows():
+    board = flat(task="Score", check=lambda game: True, solution="jump c1 0; jump a2 3; jump b1 0; roll n", given=2)
+    assert f"The picture shows the result, {tw.Game().board.jump('c1', 0).jump('a2', 3)}" in repr(board)
+    assert any("Made already: jump c1 0; jump a2 3" in note.get_text() for note in board._figure().axes[1].texts)
+
+
+def test_each_letter_is_upright_and_on_top_however_its_cube_lies():
+    board = TrickyWaysBoard(tw.Rules(version=2))
+    click(board, "c3 c3")
+    for cube in board._scene._cubes.values():
+        turned, letter = Rotation.from_quat(cube.quaternion), cube.children[-1]
+        assert letter.visible and turned.apply(list(letter.position))[2] == pytest.approx(0.5)
+        assert (turned * Rotation.from_quat(letter.quaternion)).magnitude() == pytest.approx(0, abs=1e-9)

@@ -215,3 +215,8 @@ def test_the_blocks_on_show_are_always_those_of_the_game(commands):
         shown = centres(cube._scene._blocks)
         assert (shown[:-1] if cube._chosen else shown) == expected
     cube.close()
+
+
+def test_a_won_game_does_not_say_that_nobody_can_win():
+    cube = cube_after("x+33 y+11 x+33 y+55 x+33", highlight="threats")
+    assert "White wins" in page(cube) and "Nobody" not in page(cube)

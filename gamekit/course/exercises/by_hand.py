@@ -60,7 +60,7 @@ def walls(answer: object, given: Grid) -> str:
     if gone := sorted(old - new):
         raise Mistake(f"Only add walls. The one at {gone[0]} is gone.", partial(board, given))
     if leak := solve(search.breadth_first(grid)).path:
-        raise Mistake("The water still reaches G, along the red path.", partial(board, grid, path=leak))
+        raise Mistake("The water still reaches G, along the orange path.", partial(board, grid, path=leak))
     fewest = next(number for number in range(len(new - old) + 1) if _can_seal(given, number))
     if len(new - old) > fewest:
         wet = solve(search.flood_fill(grid)).visited

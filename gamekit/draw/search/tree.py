@@ -15,6 +15,7 @@ WIDTH, HEIGHT = 500, 220
 FONT, BOX_HEIGHT = 13.5, 19
 _ROWS, _LETTER, _GAP, _EDGE = 10, 7.7, 16, 32
 _LONGEST_NAME = 12
+_SPACE = 2  # letters between a name and its number. Signs are wide, and "x+33 −0.1" must not read as a sum
 
 Point = tuple[float, float]
 
@@ -50,7 +51,7 @@ def tree(frame: Frame) -> Tree:
 
     def letters(node: Node) -> int:
         digits = 4 if frame.recording.search.is_game else 2  # room to spare keeps the boxes from changing size
-        return min(len(name(node)), _LONGEST_NAME) + 1 + max(len(number(node)), digits)
+        return min(len(name(node)), _LONGEST_NAME) + _SPACE + max(len(number(node)), digits)
 
     near = [*path[-7:], *(child for node in path[-4:] for child in frame.children(node)[:_ROWS])]
     width = _LETTER * max(map(letters, near)) + 8
@@ -69,7 +70,7 @@ def tree(frame: Frame) -> Tree:
         children = [place(child) for child in shown[node]]
         x = left + pitch * (node.depth - spine[0].depth)
         y = (children[0].y + children[-1].y) / 2 if children else next(heights)
-        room = max(3, round((width - 8) / _LETTER) - len(number(node)) - 1)
+        room = max(3, round((width - 8) / _LETTER) - len(number(node)) - _SPACE)
         result.boxes.append(box := Box(x, y, width, clipped(name(node), room), number(node), frame.role(node)))
         bend = x + (width + pitch) / 2
         for child, end in zip(shown[node], children, strict=True):

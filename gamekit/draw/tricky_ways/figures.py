@@ -1,5 +1,6 @@
 """The pictures of a board, a roll, a game and a cube set."""
 
+import textwrap
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
@@ -19,6 +20,7 @@ from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.cubes import Pose
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDE_NAMES, goal_named
 from gamekit.tricky_ways.game import Game
+from gamekit.tricky_ways.turn import Modification
 
 _EDGE = plan.HALF + 0.02
 
@@ -101,12 +103,13 @@ def _roll_figure(roll: Roll) -> Figure:
 
 
 @figure_of.register
-def game_figure(game: Game, in_mid_turn: Board | None = None) -> Figure:
+def game_figure(game: Game, made: Sequence[Modification] = ()) -> Figure:
+    """With modifications that are `made`, it shows the middle of a turn."""
     figure = new_figure(6.6, 3.9)
     left, right = figure.subplots(1, 2, width_ratios=(2 * _EDGE, 3.4))
     last = game.outcomes[-1] if game.outcomes else None
-    if in_mid_turn:
-        board(in_mid_turn, left, filled=game.filled, tunnels=game.rules.version == 2)
+    if made:
+        board(game.board_after(made), left, filled=game.filled, tunnels=game.rules.version == 2)
     else:
         board(game, left, way=last.roll if last else None)
     paint(_seats(game), right, (0, 3.4, -_EDGE, _EDGE))
@@ -118,6 +121,7 @@ def game_figure(game: Game, in_mid_turn: Board | None = None) -> Figure:
     right.text(0.1, 1.75, f"Version {game.rules.version}{rounds}", size=10, color=GREY)
     notes = [f"Teams: 1 + 3 have {game.totals[0]}, 2 + 4 have {game.totals[1]}"] if game.rules.teams else []
     notes += [f"Last turn: seat {last.seat} scored {last.score}"] if last else []
+    notes += [textwrap.fill(f"Made already: {'; '.join(map(str, made))}", 36)] if made else []
     right.text(0.1, -2.3, "\n".join(notes), size=10, color=GREY, linespacing=1.5)
     return figure
 

@@ -1,7 +1,8 @@
 """What the boards of all games do alike: seats, undo, hints, replay, files, typed commands and small tasks."""
 
 import textwrap
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import Future
 from contextlib import contextmanager
 from functools import partial
 from typing import Any, Generic, TypeAlias
@@ -14,7 +15,7 @@ from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, q
 from gamekit.core.settings import fold
 from gamekit.draw.pictures import picture
 from gamekit.draw.style import plain
-from gamekit.widgets.parts.pacer import Beat, Script, in_background
+from gamekit.widgets.parts.pacer import Beat, Script, T, in_background
 from gamekit.widgets.parts.table import PERSON, G, Seating, Table
 from gamekit.widgets.parts.view import View, close_all, collecting, escaped
 
@@ -44,6 +45,7 @@ class GameView(View, Generic[G]):
         self._table: Table[G] = Table(game, players, seed)
         self._task, self._check, self._first = task, check, self._table.game
         self._said = ""
+        self._last_word: Callable[[], None] | None = None
         self._commands: dict[str, Action] = {}
         self._redrawing = False
         self._scene_kind: object = None
@@ -105,7 +107,11 @@ class GameView(View, Generic[G]):
         raise NotImplementedError
 
     def _animate(self, before: G, after: G) -> Script:
-        """Show the last move of `after`, and `_say` what it came to."""
+        """Show the last move of `after`."""
+        raise NotImplementedError
+
+    def _report(self, after: G) -> None:
+        """`_say` what the last move of `after` came to."""
         raise NotImplementedError
 
     def _hint(self) -> Script | None:
@@ -141,6 +147,7 @@ class GameView(View, Generic[G]):
             return
         if self.busy:
             self._pacer.cancel()
+            self._finish()
             self._draw()
         self._pacer.run(self._carry_out(action))
 
@@ -205,10 +212,24 @@ class GameView(View, Generic[G]):
         before = self.game
         self._table.play(move)
         self._forget()
-        return self._animate(before, self.game)
+        return self._reported(self._animate(before, self.game))
+
+    def _reported(self, animation: Script) -> Script:
+        """The animation of the move on show, and then its report, which is given even if it is cut short."""
+        self._last_word = partial(self._report, self._table.shown)
+        yield from animation
+        self._finish()
+
+    def _think(self, work: Callable[[], T]) -> Generator[Future[Any], None, T]:
+        """Work out a hint, while clicks are still heard."""
+        self._say("Thinking. The very first time, this takes some seconds.")
+        self._last_word = partial(self._say, "The hint was interrupted. Press Hint to ask again.")
+        result = yield from in_background(work)
+        self._last_word = None
+        return result
 
     def _begin(self, game: G | protocols.Rules) -> None:
-        had_moves = bool(self.game.history)
+        had_moves = bool(self.game.history) and self.game != game
         self._table.begin(game)
         self._forget()
         self._say("A new game begins." + had_moves * " Undo brings the last one back.")
@@ -234,6 +255,11 @@ class GameView(View, Generic[G]):
             else:
                 yield from animation
             self._redraw()
+
+    def _finish(self) -> None:
+        say, self._last_word = self._last_word, None
+        if say:
+            say()
 
     def _redraw(self) -> None:
         with self._quietly():
@@ -272,7 +298,7 @@ class GameView(View, Generic[G]):
 
     def _undo(self) -> None:
         if not self._take_back():
-            self._say(self._table.undo())
+            self._say(self._table.undo(self._first if self._task else None))
             self._forget()
 
     def _look_at(self, ply: int) -> Script | None:
@@ -280,7 +306,7 @@ class GameView(View, Generic[G]):
         self._table.show(ply)
         self._forget()
         if ply == len(before.history) + 1:
-            return self._animate(before, self._table.shown)
+            return self._reported(self._animate(before, self._table.shown))
         self._say(f"Move {ply} was: {self._table.shown.history[-1]}" if ply else "This is how the game began.")
         return None
 

@@ -103,12 +103,12 @@ class Table(Generic[G]):
     def show(self, ply: int) -> None:
         self.shown = self.game if ply >= len(self.game.history) else self.game.at(ply)
 
-    def undo(self) -> str:
-        """Go back to the last position in which a person was to move, and say what was done."""
+    def undo(self, first: G | None = None) -> str:
+        """Go back to the last position in which a person was to move, but not past `first`. Say what was done."""
         if self.is_replaying:
             self.begin(self.shown)
             return "The game goes on from here."
-        if not self.game.history:
+        if not self.game.history or self.game == first:
             if self._put_aside is None:
                 raise IllegalMoveError("There is nothing to undo.")
             self.game = self.shown = self._put_aside
@@ -116,7 +116,7 @@ class Table(Generic[G]):
             return "The game before this one is back."
         game = self.game.at(len(self.game.history) - 1)
         people = {seat for seat in range(1, game.rules.seats + 1) if self.who(seat) == PERSON}
-        while people and game.history and game.to_move not in people:
+        while people and game.history and game != first and game.to_move not in people:
             game = game.at(len(game.history) - 1)
         taken_back = len(self.game.history) - len(game.history)
         self.game = self.shown = game
@@ -124,7 +124,7 @@ class Table(Generic[G]):
 
     def begin(self, game: G | protocols.Rules) -> None:
         """Change to another game, or to a new one of some rules. Undo at its start brings the present one back."""
-        if self.game.history:
+        if self.game.history and self.game != game:
             self._put_aside = self.game
         self._number += 1
         self.game = self.shown = self._started(game)

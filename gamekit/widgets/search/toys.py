@@ -2,6 +2,7 @@
 
 from gamekit.draw.search.boards import Scene, last_state
 from gamekit.draw.search.games import CELL_PAINT, GameProblem, position
+from gamekit.draw.style import GREY
 from gamekit.tricky_ways import Game, Rules
 from gamekit.tricky_ways.board import Function
 from gamekit.tricky_ways.problems import BuildWay, LongestWay, Marble
@@ -41,7 +42,8 @@ class TunnelzToy:
 
     def show(self, scene: Scene) -> None:
         if isinstance(self._problem, Connection | Finish):
-            beads = {frozenset([at]): CELL_PAINT[role] for at, role in scene.roles().items() if isinstance(at, tuple)}
+            paints = CELL_PAINT | {"visited": GREY}  # darker, to show on a white block
+            beads = {frozenset([at]): paints[role] for at, role in scene.roles().items() if isinstance(at, tuple)}
             path = tuple(at for at in scene.path if isinstance(at, tuple))
             self._toy.show(glass.sight_of(self._problem.game)._replace(groups=beads, path=path))
         else:

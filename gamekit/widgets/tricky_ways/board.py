@@ -17,7 +17,7 @@ from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.rules import HANDS, Rules
 from gamekit.tricky_ways.turn import KINDS, Modification, Turn
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK, GameView
-from gamekit.widgets.parts.pacer import Beat, Script, in_background
+from gamekit.widgets.parts.pacer import Beat, Script
 from gamekit.widgets.parts.table import Seating
 from gamekit.widgets.parts.view import switch_class
 from gamekit.widgets.tricky_ways import hints, scoreboard
@@ -79,6 +79,7 @@ class TrickyWaysBoard(GameView[Game]):
         self._editor: Editor | None = None
         self._turn: Draft = self._fresh_draft()
         self._step: hints.Step | None = None
+        self._timed: Game | None = None
         with self._owning():
             self._build()
         self._forget()
@@ -161,10 +162,10 @@ class TrickyWaysBoard(GameView[Game]):
     def _roll(self, rest: Turn) -> Script:
         """Finish the turn in the making with the rest of it."""
         self._require_person()
-        before, made = self.game, self._turn.modifications
-        self._table.play(Turn((*made, *rest.modifications), rest.side, rest.seconds or self._clock.seconds, rest.stall))
+        before, made, seconds = self.game, self._turn.modifications, max(rest.seconds, self._clock.seconds)
+        self._table.play(Turn((*made, *rest.modifications), rest.side, seconds, rest.stall))
         self._forget()
-        return self._animate(before, self.game, made)
+        return self._reported(self._animate(before, self.game, made))
 
     def _require_person(self) -> None:
         if self._editing:
@@ -202,16 +203,16 @@ class TrickyWaysBoard(GameView[Game]):
         self._turn = self._fresh_draft()
         self._plan = self._solution if self._turn.game == self._first else None
         self._step = None
-        self._begun = False  # the clock waits for a first touch or move, so that Run All does not start it
-        self._clock.reset()
+        if self._timed is not self.game:  # a look at the replay, or a change of seats, does not stop the clock
+            self._timed, self._begun = self.game, False  # it waits for a first touch, so that Run All does not start it
+            self._clock.reset()
         if self._editing:
             self._tab, self._table.paused = "Play", False
 
     def _hint(self) -> Script:
         self._require_person()
         if self._plan is None:
-            self._say("Looking for the best turn. The very first time, this takes some seconds.")
-            self._plan = yield from in_background(partial(hints.best_turn, self.game))
+            self._plan = yield from self._think(partial(hints.best_turn, self.game))
         plan = self._plan
         if self._step and self._step.then is None:
             yield from self._roll(Turn((), plan.side, plan.seconds, plan.stall))
@@ -270,8 +271,10 @@ class TrickyWaysBoard(GameView[Game]):
 
     def _animate(self, before: Game, after: Game, made: tuple[Modification, ...] = ()) -> Script:
         sight = Sight(before, before.board_after(made), made, see_through=frozenset(CELLS if self._xray else ()))
-        self._begun = True
-        yield from act_out(self._scene, self._show, sight, after, self._say)
+        self._begun |= not self._table.is_replaying
+        return act_out(self._scene, self._show, sight, after, self._say)
+
+    def _report(self, after: Game) -> None:
         if not self._task or self._table.is_replaying:
             self._say(scoreboard.report(after), "good")
         elif self.solved:
@@ -319,9 +322,10 @@ class TrickyWaysBoard(GameView[Game]):
 
     def _caption(self) -> str:
         lines = [super()._caption()]
-        lines += [f"Made: {'; '.join(map(str, self._turn.modifications))}"] if self._turn.modifications else []
+        if made := self._turn.modifications:
+            lines.append(f"Made since: {'; '.join(map(str, made))}. The picture shows the result, {self._turn.board}")
         lines += [f"Solution: {self._first.judge(self._solution)}"] if self._solution else []
         return "\n".join(lines)
 
     def _picture(self) -> Figure:
-        return game_figure(self._turn.game, self._turn.board if self._turn.modifications else None)
+        return game_figure(self._turn.game, self._turn.modifications)

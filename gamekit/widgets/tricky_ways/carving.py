@@ -12,7 +12,7 @@ from manifold3d import Manifold, OpType
 from numpy.typing import NDArray
 from PIL import Image
 
-from gamekit.draw.marks import Mark, Points, disc, line, paint, polygon, text
+from gamekit.draw.marks import Points, disc, line, paint, polygon, text
 from gamekit.draw.style import new_figure
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, course, stretches
 from gamekit.draw.tricky_ways.plan import SEAT_COLOURS
@@ -128,9 +128,7 @@ def cube_shape(cube: Cube, tile: int) -> Shape:
     position, normal = _triangles(_block((0.985,) * 3) - grooves - _inside(cube, BORE))
     facing = _by_triangle(normal)
     (x, y, z), axis = position.T, np.abs(facing).argmax(axis=1)
-    # Top and bottom show the whole tile. The sides keep clear of its lower part, which has the letter.
-    u = np.choose(axis, [y, x, x * np.sign(facing[:, 2])]) * 0.96 + 0.5
-    v = np.where(axis == 2, y * 0.96 + 0.5, z * 0.6 + 0.68)
+    u, v = np.where(axis == 0, y, x) * 0.96 + 0.5, np.where(axis == 2, y, z) * 0.96 + 0.5
     carved = (facing * _by_triangle(position)).sum(axis=1) < 0.45
     return _shape(position, normal, np.column_stack([(u + tile % 4) / 4, (v + tile // 4) / 2]), carved)
 
@@ -188,21 +186,23 @@ def base_picture() -> str:
     for seat, colour in enumerate(SEAT_COLOURS, start=1):
         at = hand_place(seat, 0)[:2] - (0.28, 0)
         marks += [disc(at, 0.125, colour), text(at, str(seat), 0.18, "#000000", bold=True)]
-    return _wood((1024, 1024), (150, 100, 60), marks, _BASE)
+    wood, figure = _wood((1024, 1024), (150, 100, 60)), new_figure(10.24, 10.24)
+    figure.set_layout_engine("none")
+    paint(marks, ax := figure.add_axes((0, 0, 1, 1)), _BASE)
+    ax.set_aspect("auto")
+    figure.savefig(pixels := io.BytesIO(), format="rgba", transparent=True, dpi=100)
+    lettering = Image.frombytes("RGBA", wood.size, pixels.getvalue())
+    wood.paste(lettering, mask=lettering)
+    return _address(wood)
 
 
-@lru_cache(maxsize=8)
-def cube_picture(letters: str) -> str:
-    marks = [
-        text((k % 4 + 0.17, k // 4 + 0.17), letter, 0.2, f"{_BURNT}B0", bold=True) for k, letter in enumerate(letters)
-    ]
-    return _wood((1024, 512), (238, 205, 152), marks, (0, 4, 0, 2))
+@cache
+def cube_picture() -> str:
+    return _address(_wood((1024, 512), (238, 205, 152)))
 
 
-def _wood(
-    size: tuple[int, int], tint: Sequence[int], marks: list[Mark], limits: tuple[float, float, float, float]
-) -> str:
-    """Wood with marks on it, as a data address. WebGL wants each side to be a power of two."""
+def _wood(size: tuple[int, int], tint: Sequence[int]) -> Image.Image:
+    """WebGL wants each side to be a power of two."""
     rng = np.random.default_rng(0)
 
     def noise(across: int, down: int) -> Points:
@@ -212,14 +212,9 @@ def _wood(
 
     rings = np.sin(np.arange(size[1])[:, np.newaxis] / 4.5 + 4 * noise(4, 12))
     grain = 0.018 * rings + 0.012 * noise(24, size[1] // 2) + 0.012 * noise(3, 20)
-    wood = Image.fromarray(np.clip(tint * (1 + grain[..., np.newaxis] * (0.8, 1.1, 1.6)), 0, 255).astype(np.uint8))
+    return Image.fromarray(np.clip(tint * (1 + grain[..., np.newaxis] * (0.8, 1.1, 1.6)), 0, 255).astype(np.uint8))
 
-    figure = new_figure(size[0] / 100, size[1] / 100)
-    figure.set_layout_engine("none")
-    paint(marks, ax := figure.add_axes((0, 0, 1, 1)), limits)
-    ax.set_aspect("auto")
-    figure.savefig(pixels := io.BytesIO(), format="rgba", transparent=True, dpi=100)
-    lettering = Image.frombytes("RGBA", size, pixels.getvalue())
-    wood.paste(lettering, mask=lettering)
-    wood.save(file := io.BytesIO(), "JPEG", quality=88)
+
+def _address(picture: Image.Image) -> str:
+    picture.save(file := io.BytesIO(), "JPEG", quality=88)
     return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"

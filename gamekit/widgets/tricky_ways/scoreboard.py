@@ -22,7 +22,7 @@ def seats(game: Game, names: list[str]) -> str:
             f'<span style="color:{MARBLE_COLOURS["blue"]}">{"●" * blue}</span>'
             f'<span style="color:{MARBLE_COLOURS["red"]}">{"✪" * red}</span>'
         )
-        team = f'<small title="The team’s total">team {game.totals[seat - 1]}</small>' if game.rules.teams else ""
+        team = f"<small>team total {game.totals[seat - 1]}</small>" if game.rules.teams else ""
         active = seat in game.winners if game.is_over else seat == game.to_move
         rows.append(
             f'<div class="gk-tw-seat{" gk-tw-active" * active}">'

@@ -31,6 +31,7 @@ from gamekit.widgets.tricky_ways.scene import FRAME, Sight
 _LIT = "#19C37D"
 _ON_TOP = {"transparent": True, "depthTest": False}  # seen through wood, in the order of `renderOrder`
 _RESTING, _HELD, _FLYING = -0.5, 0.0, 0.75  # the height of a cube's centre
+_LETTER = (-0.345, 0.33, 0.5)  # from a cube's centre. It stays upright, in a corner that no groove reaches
 _FIGURE = ((0, 0), (0.16, 0), (0.16, 0.05), (0.08, 0.2), (0.11, 0.27), (0.09, 0.34), (0, 0.37))  # radius and height
 
 
@@ -53,16 +54,20 @@ class Toy:
         base = _mesh(carving.base_shape(), wood(three.ImageTexture(carving.base_picture())))
         base.castShadow, base.receiveShadow = False, True
         self.stage.add_target(base, self._on_base)
-        grain = three.ImageTexture(carving.cube_picture("".join(cubes.by_letter)))
+        grain = three.ImageTexture(carving.cube_picture())
         self._solid, self._hinted, self._held = (wood(grain, color=tint) for tint in ("white", "#B8F0C8", "#FFC070"))
         self._glass = wood(grain, transparent=True, opacity=0.72)
         blue = three.MeshBasicMaterial(color=BLUE, opacity=0.6, **_ON_TOP)
         core = cache(lambda inside: _geometry(position=carving.core_corners(inside)))
         self._cubes = {}
+        square = three.PlaneBufferGeometry(0.29, 0.29)
         for tile, cube in enumerate(cubes.cubes):
             mesh = self._cubes[cube.letter] = _mesh(carving.cube_shape(cube, tile), self._solid)
             if cube.tunnels or cube.funnel:
                 mesh.add(three.Mesh(core(replace(cube, letter="", grooves=())), blue, visible=False, renderOrder=1))
+            ink = three.TextTexture(cube.letter, color="#2E1A06", size=64, fontFace="sans-serif")
+            paint = three.MeshBasicMaterial(map=ink, transparent=True, depthWrite=False)
+            mesh.add(three.Mesh(square, paint, renderOrder=2))  # the letter is always the last child
             self.stage.add_target(mesh, self._reporter(lambda letter=cube.letter: self._cell_of[letter]))
         self._tower = _mesh(carving.tower_shape(), wood(grain, color="#D9906A"))
         self.stage.add_target(self._tower, self._reporter(lambda: self._empty))
@@ -121,6 +126,7 @@ class Toy:
         self._dress(sight)
         for mesh, position, rotation in self._cube_places(sight):
             place(mesh, position, rotation)
+            place(mesh.children[-1], rotation.inv().apply(_LETTER), rotation.inv())
         for mesh, position in self._figure_places(sight.game):
             place(mesh, position)
         centre = CENTRE[self._empty]
@@ -186,7 +192,7 @@ class Toy:
             looks = ((cell in sight.lit, self._hinted), (clear, self._glass), (cell == sight.held, self._held))
             mesh.material = next((look for applies, look in looks if applies), self._solid)
             mesh.castShadow = not clear
-            for core in mesh.children:
+            for core in mesh.children[:-1]:
                 core.visible = clear
 
         game, filled = sight.game, marbles_in_goals(sight.game)

@@ -11,7 +11,7 @@ from gamekit.core.settings import choose
 from gamekit.tunnelz import SWAP, Game, Move, Rules
 from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, as_moves
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK, GameView
-from gamekit.widgets.parts.pacer import Beat, Script, in_background
+from gamekit.widgets.parts.pacer import Beat, Script
 from gamekit.widgets.parts.table import Seating
 from gamekit.widgets.parts.view import switch_class
 from gamekit.widgets.tunnelz import words
@@ -148,6 +148,8 @@ class TunnelzCube(GameView[Game]):
         move = after.history[-1]
         self._say(f"{self._seat_name(before.to_move)} plays {move}.")
         yield from [Beat(DOUBLE_CLICK)] if move == SWAP else self._scene.push(before, move)
+
+    def _report(self, after: Game) -> None:
         self._say(words.report(after), "good" if after.winners else "")
 
     def _forget(self) -> None:
@@ -167,9 +169,8 @@ class TunnelzCube(GameView[Game]):
                 raise IllegalMoveError("Our solution goes another way. Press Undo, or start again.")
             move, reason = plan.history[len(game.history)], "is our solution's next move"
         else:
-            self._say("Thinking. The very first time, this takes some seconds.")
             rng = self._table.stream(seeding.CHANCE + game.to_move, len(game.history))
-            move, reason = yield from in_background(partial(words.advice, game, rng))
+            move, reason = yield from self._think(partial(words.advice, game, rng))
         if move != SWAP:
             self._side, self._chosen = move[:2], move
         self._say(f"Hint: {move} {reason}. Press {'Swap' if move == SWAP else 'Push'} to play it.")

@@ -28,7 +28,7 @@ _WAITING = 0.65
 class Toy:
     def __init__(self, blocks: int, on_click: Callable[[Move], None]) -> None:
         self.stage = Stage(size=(810, 600), eye=(10.5, -20.2, 9.8), target=(0, 0, -0.3), fov=23.5)
-        self.box = self.stage.box
+        self.box = self.stage.box.add_class("gk-backlit")
         self._on_click = on_click
         self._build_sides()
         self._build_coordinates()
@@ -59,7 +59,7 @@ class Toy:
 
     def _build_coordinates(self) -> None:
         def ink(text: str) -> three.SpriteMaterial:
-            picture = three.TextTexture(text, color="#858B93", size=64, fontFace="sans-serif")
+            picture = three.TextTexture(text, color="#4A4F57", size=64, fontFace="sans-serif")
             return three.SpriteMaterial(map=picture, transparent=True, depthWrite=False)
 
         digits = [ink(str(number)) for number in INSIDE]

@@ -48,7 +48,7 @@ def facts(game: Game, highlights: Collection[str]) -> list[str]:
     mover, lines = game.colour_to_move, []
     if "groups" in highlights:
         lines.append(", ".join(f"{c.title()} has {_counted(len(game.groups(c)), 'group')}" for c in COLOURS) + ".")
-    if "threats" in highlights:
+    if "threats" in highlights and not game.is_over:
         colour, moves = urgent(game)
         news = f"{colour.title()} {'can' if colour == mover else 'threatens to'} win in {_counted(len(moves), 'way')}."
         lines.append(news if moves else "Nobody can win with one move.")
