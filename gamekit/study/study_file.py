@@ -26,6 +26,8 @@ FORMAT = 1
 
 _OF_STUDY = ("name", "games", "seed", "rotate", "compare", "margins", "precision")
 _KEYS = ("format", "game", "players", *_OF_STUDY, "rules", "variants", "grid", "cases")
+_SAID = re.compile(r"Unknown [\w ]+ '([^']+)'|(\w+) must be")
+"""The word that a message is about."""
 
 
 def load_study(source: files.FilePath) -> Study:
@@ -143,7 +145,23 @@ class _Game:
             if isinstance(value, dict) and isinstance(common := settings.get(key), dict):
                 value = {name: item for name, item in common.items() if fold(name) not in map(fold, value)} | value
             settings[key] = self._beside_the_file(value) if isinstance(value, str) else value
-        return build(self._make, settings, "setting")
+        try:
+            return build(self._make, settings, "setting")
+        except GamekitError as error:
+            # The rules do not say which setting they refuse. It is one without which they would do.
+            blamed = (
+                key for key in reversed(settings) if self._accepts({k: settings[k] for k in settings if k != key})
+            )
+            if not _SAID.search(str(error).partition(": ")[0]) and (key := next(blamed, "")):
+                error.args = (f"In {key}: {error}",)
+            raise
+
+    def _accepts(self, settings: Mapping[str, Any]) -> bool:
+        try:
+            build(self._make, settings, "setting")
+        except GamekitError:
+            return False
+        return True
 
     def _beside_the_file(self, text: str) -> str:
         """Text that names a file, as a path from the study file's folder. Any other text is left as it is."""
@@ -180,17 +198,19 @@ def _checked(players: object) -> object:
 
 def _line_of(message: str, text: str) -> int | None:
     """The line that a message is about, if only one line has the word that it quotes or begins with."""
-    said = re.search(r"Unknown [\w ]+ '([^']+)'|(\w+) must be", message)
-    if said is None:
+    if blamed := re.search(r"\bIn (\w+): ", message):
+        word = re.compile(rf"(?<![\w-]){blamed[1]}\s*=", re.IGNORECASE)
+    elif said := _SAID.search(message):
+        word = re.compile(rf"(?<![\w-]){re.escape(said[1] or said[2])}(?![\w-])", re.IGNORECASE)
+    else:
         return None
-    word = re.compile(rf"(?<![\w-]){re.escape(said[1] or said[2])}(?![\w-])", re.IGNORECASE)
-    variant = re.search(r"Variant '([^']*)'", message)
+    names = [part for name in re.findall(r"(?:Variant|Case) '([^']*)'", message) for part in (name, *name.split(", "))]
     found, in_variant, heading = [], [], ""
     for number, line in files.lines(text):
         if line.startswith("[") and "=" not in line:
             heading = line.partition(".")[2].strip("]\"' ")
         if word.search(line):
             found.append(number)
-            in_variant += [number] if variant and heading == variant[1] else []
+            in_variant += [number] if heading in names or line.partition("=")[0].strip("\"' ") in names else []
     found = in_variant or found
     return found[0] if len(found) == 1 else None
