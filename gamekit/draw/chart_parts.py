@@ -72,9 +72,12 @@ def names(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
     ]
 
 
-def text(words: object, width: int = 36) -> str:
-    """A user's words, as they are, on as many as five lines."""
-    return plain(textwrap.fill(str(words), width, max_lines=5, placeholder="…"))
+def text(words: object, width: int = 36, lines: int = 5) -> str:
+    """A user's words, as they are, on at most so many lines. The end stays, where names tend to differ."""
+    wrapped = textwrap.wrap(str(words), width)
+    if len(wrapped) > lines:
+        wrapped[lines - 1 :] = ["…" + " ".join(wrapped)[-width:][1:]]
+    return plain("\n".join(wrapped))
 
 
 def look(series: int, **changes: Any) -> dict[str, Any]:
@@ -133,8 +136,25 @@ def finish(ax: Axes, result: StudyResult, title: str, marks: str, keyed: Iterabl
     return ax
 
 
+def name_columns(ax: Axes, values: Iterable[object]) -> Axes:
+    """Label the ticks of a finished chart's x axis: wrapped to fit side by side, or slanted if a word is too long."""
+    labels, left, legend = [str(value) for value in values], ax.yaxis.get_tightbbox(), ax.get_legend()
+    taken = (left.width if left else 0) + (legend.get_window_extent().width if legend else 0)
+    letters = int(((_part_width(ax) - taken) / ax.figure.dpi - 0.5) * 10 / len(labels))
+    if all(len(word) <= letters for label in labels for word in label.split()):
+        ax.set_xticklabels([text(label, max(letters, 1)) for label in labels])
+    else:
+        ax.set_xticklabels([text(label, 24, 2) for label in labels], rotation=45, ha="right", rotation_mode="anchor")
+    return ax
+
+
+def _part_width(ax: Axes) -> float:
+    """The pixels across the part of the figure that belongs to these axes."""
+    place = ax.get_subplotspec()
+    return ax.figure.bbox.width * len(place.colspan) / place.get_gridspec().ncols if place else ax.bbox.width
+
+
 def _title_width(ax: Axes) -> int:
     """The letters that fit between the left edge of the axes and the end of their part of the figure."""
-    place, labels = ax.get_subplotspec(), ax.yaxis.get_tightbbox()
-    part = ax.figure.bbox.width * len(place.colspan) / place.get_gridspec().ncols if place else ax.bbox.width
-    return max(int((part - (labels.width if labels else 0)) / ax.figure.dpi * 8.2), 20)
+    labels = ax.yaxis.get_tightbbox()
+    return max(int((_part_width(ax) - (labels.width if labels else 0)) / ax.figure.dpi * 8.2), 20)

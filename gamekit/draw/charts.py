@@ -10,6 +10,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError
@@ -24,6 +25,8 @@ __all__ = ["ecdf", "estimates", "forest", "heat_map", "histogram", "overview", "
 _MOST_BINS = 60
 _MOST_SERIES = 6
 _MOST_ROWS = 60
+_SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", "#62a8d6"])
+"""Light enough throughout for small black text. No ink reads well on the middle of a scale that ends dark."""
 
 
 def histogram(
@@ -38,7 +41,10 @@ def histogram(
         colour, hatch = parts.look(series)["color"], parts.HATCHES[series % len(parts.HATCHES)]
         middles, shares = (edges[:-1] + np.diff(edges) / 2)[seen], shares[seen]
         bars = ax.bar(middles, shares, np.diff(edges)[seen], facecolor=(colour, 0.35), edgecolor=colour, hatch=hatch)
-        ax.vlines(middles, *statistics.share_interval(shares, result.seeds), color=INK, linewidth=1.5)
+        if np.isin(own["score"], middles).all():
+            ax.vlines(own["score"], own["low"], own["high"], color=INK, linewidth=1.5)
+        else:  # of a bin that joins several scores, only the mean is known
+            ax.vlines(middles, *statistics.share_interval(shares, result.seeds), color=INK, linewidth=1.5)
         keyed.append((bars, str(name)))
     _score_axes(ax, rows, "Share of all final scores")
     return parts.finish(ax, result, title, "Lines: 95% intervals", keyed)
@@ -69,8 +75,8 @@ def ecdf(
     for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
         scores, shares = np.r_[edges[0], own["score"], edges[-1]], np.r_[0, own["at_most"], 1]
         look = parts.look(series, markevery=(0.03 * series, 0.2))
-        band = statistics.share_interval(shares, result.seeds)
-        ax.fill_between(scores, *band, step="post", color=look["color"], alpha=0.25, linewidth=0)
+        band = own["score"], own["at_most_low"], own["at_most_high"]
+        ax.fill_between(*band, step="post", color=look["color"], alpha=0.25, linewidth=0)
         keyed.append((ax.step(scores, shares, where="post", linewidth=2.2, **look)[0], str(name)))
     _score_axes(ax, rows, "Share with at most that score")
     return parts.finish(ax, result, title, "Bands: 95% intervals", keyed)
@@ -91,13 +97,13 @@ def seat_bars(
         seats.extend(x)
     ax.xaxis.remove_overlapping_locs = False
     ax.set_xticks(seats, rows["subject"].str.removeprefix("seat "), minor=True, fontsize=FONT)
-    names = [parts.text(name, 64 // len(by_variant)) for name in rows["variant"].unique()]
-    ax.set_xticks(np.arange(len(names)) * step + step / 2 - 1, names)
+    ax.set_xticks(np.arange(len(by_variant)) * step + step / 2 - 1)
     ax.tick_params(axis="x", which="major", length=0, pad=24)
     ax.set_xlabel("Seat and variant")
     parts.scale(ax.yaxis, "win share by seat")
     ax.grid(axis="y")
-    return parts.finish(ax, result, title, "Lines: 95% intervals", [(fair, "fair")])
+    parts.finish(ax, result, title, "Lines: 95% intervals", [(fair, "fair")])
+    return parts.name_columns(ax, rows["variant"].unique())
 
 
 def score_over_time(
@@ -152,7 +158,9 @@ def _subjects(name: str) -> list[str]:
 def _rows(ax: Axes | None, rows: pd.DataFrame) -> Axes:
     ax = parts.axes(ax, parts.height_for(len(rows)))
     names = parts.names(rows, ["variant", "subject", "turn"])
-    ax.set_yticks(range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 48) for name in names])
+    ax.set_yticks(
+        range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 36, 2) for name in names], linespacing=0.9
+    )
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.grid(axis="x")
     return ax
@@ -171,7 +179,7 @@ def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], ti
     if rows["fair"].notna().all() and rows["fair"].nunique() == 1:
         keyed.append((ax.axhline(rows["fair"].iloc[0], color=GREY, linestyle=(0, (1, 1)), linewidth=2), "fair"))
     if not numeric:
-        ax.set_xticks(range(len(values)), [parts.text(value, 70 // len(values) + 4) for value in values])
+        ax.set_xticks(range(len(values)))
         ax.set_xlim(-0.5, len(values) - 0.5)
     elif len(values) <= 12 and (np.diff(values) > np.ptp(values) / 20).all():
         ax.set_xticks(values, [f"{value:g}" for value in values])
@@ -180,7 +188,8 @@ def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], ti
     ax.set_xlabel("Turn" if x == "turn" else parts.text(x))
     parts.scale(ax.yaxis, name)
     ax.grid(axis="y")
-    return parts.finish(ax, result, title or name.capitalize(), "Bars: 95% intervals", keyed)
+    parts.finish(ax, result, title or name.capitalize(), "Bars: 95% intervals", keyed)
+    return ax if numeric else parts.name_columns(ax, values)
 
 
 def forest(
@@ -243,22 +252,28 @@ def heat_map(
     values[row_of, column_of] = rows["estimate"]
 
     ax = parts.axes(ax, max(3.2, 1.7 + 0.62 * len(row_names)))
-    ax.imshow(values, cmap="Blues", aspect="auto")
+    ax.imshow(values, cmap=_SHADES, aspect="auto")
     size = min(FONT, 2 + 60 / len(column_names))
-    dark = np.nanmin(values) + 0.65 * (np.nanmax(values) - np.nanmin(values))
     for row, column, cell in zip(row_of, column_of, rows.to_dict("records"), strict=True):
         middle, ends = result_text.with_interval(name, cell["estimate"], cell["low"], cell["high"])
-        ink = "white" if cell["estimate"] > dark else "black"
         if len(column_names) > 5:
             ends = ends.replace("%", "")
-        ax.text(column, row, middle, ha="center", va="bottom", color=ink, fontsize=size + 1, fontweight="bold")
+        ax.text(column, row, middle, ha="center", va="bottom", color="black", fontsize=size + 1, fontweight="bold")
         ax.annotate(
-            ends, (column, row), (0, -2), textcoords="offset points", ha="center", va="top", color=ink, size=size - 2
+            ends,
+            (column, row),
+            (0, -2),
+            textcoords="offset points",
+            ha="center",
+            va="top",
+            color="black",
+            size=size - 2,
         )
-    ax.set_xticks(range(len(column_names)), [parts.text(value, 16) for value in column_names])
-    ax.set_yticks(range(len(row_names)), [parts.text(value, 24) for value in row_names])
+    ax.set_xticks(range(len(column_names)))
+    ax.set_yticks(range(len(row_names)), [parts.text(value, 24, 3) for value in row_names], linespacing=0.9)
     ax.set_xlabel(parts.text(x))
-    return parts.finish(ax, result, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
+    parts.finish(ax, result, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
+    return parts.name_columns(ax, column_names)
 
 
 def overview(result: StudyResult) -> list[tuple[Figure, str]]:
@@ -291,7 +306,8 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
     ):
         yield partial(estimates, measure="win share by player"), rows, "Each player's share of the wins, per seat held."
     differences = result.differences()
-    for name in dict.fromkeys(("score", "win share by seat", *result.settings["margins"])):
+    shown = result_text.worth_showing(result, ("score", "win share by seat"))
+    for name in (name for name in shown if name in ("score", "win share by seat", *result.settings["margins"])):
         if 0 < len(own := differences[differences["measure"] == name]) <= _MOST_ROWS:
             verdicts = "; ".join(f"{verdict}: {count}" for verdict, count in own["verdict"].value_counts().items())
             yield partial(forest, measure=name), len(own), f"Differences from the baseline in {name} ({verdicts})."

@@ -54,7 +54,14 @@ MEASURES = {
         "The seat gap is the best seat's win share minus the worst's. Luck alone puts its estimate above 0: "
         "only an interval that excludes 0 shows an unfair game.",
     ),
-    "skill reward": Measure("of games", 0, 1, needs_equal_seats=True),
+    "skill reward": Measure(
+        "of games",
+        0,
+        1,
+        "The skill reward is the win share of the player who did best, in the baseline if the two are compared. "
+        "Luck alone picks one of equal players: only an interval above its share of the seats shows skill.",
+        needs_equal_seats=True,
+    ),
     "ties": Measure("of games", 0, 1),
     "draws": Measure("of games", 0, 1),
     "winning margin": Measure("points", 0),

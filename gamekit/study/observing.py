@@ -50,7 +50,7 @@ class Observed:
     games: NDArray[np.uint64]
     final_scores: NDArray[np.uint64]
     """Fingerprints, for counting the distinct ones."""
-    score_counts: dict[float, int]
+    rounded_scores: Array
     outliers: list[Outlier]
 
 
@@ -61,11 +61,11 @@ def sides_of(rules: Rules) -> Sequence[Sequence[int]]:
 
 def observe(chunk: Simulation) -> Observed:
     batch, rules = chunk.batch, chunk.match.rules
-    sides = [[seat - 1 for seat in side] for side in sides_of(rules)]
+    sides = sides_of(rules)
     scores = np.ascontiguousarray(batch.scores.T, dtype=np.float64)
-    won = np.array([batch.winners.T[side[0]] for side in sides])
+    won = np.array([batch.winners.T[side[0] - 1] for side in sides])
     values = {Key("score"): scores.mean(axis=0), Key("game length"): batch.lengths}
-    values |= _endings(_by_side(scores, sides), won)
+    values |= _endings(by_side(scores, sides), won)
     by_seat = {"score": scores, "win share": np.ascontiguousarray(chunk.win_shares.T)}
 
     turns = _Turns(chunk.columns, batch.lengths, rules.seats)
@@ -90,13 +90,13 @@ def observe(chunk: Simulation) -> Observed:
         by_seat,
         chunk.fingerprints,
         fingerprints(batch.scores.astype(np.float64)),
-        _score_counts(scores),
+        _rounded(scores),
         [outlier for kind, row in extremes.items() for outlier in _outliers(kind, row, batch.first)],
     )
 
 
-def _by_side(by_seat: Array, sides: Sequence[Sequence[int]]) -> Array:
-    return np.array([sum(by_seat[seat] for seat in side) for side in sides])
+def by_side(by_seat: Array, sides: Sequence[Sequence[int]]) -> Array:
+    return np.array([sum(by_seat[seat - 1] for seat in side) for side in sides])
 
 
 def _endings(totals: Array, won: Array) -> Values:
@@ -159,7 +159,7 @@ def _race(turns: _Turns, sides: Sequence[Sequence[int]], won: Array) -> Values:
             so_far = np.where(lap <= laps_played, running, np.nan)
             for name, rows in (("running score", so_far), ("running lead", so_far - so_far.mean(axis=0))):
                 yield from ((Key(name, f"seat {seat}", lap * seats), row) for seat, row in enumerate(rows, start=1))
-        totals = _by_side(running, sides)
+        totals = by_side(running, sides)
         top = totals == totals.max(axis=0)
         alone = top.sum(axis=0) == 1
         changes += alone & (leading & ~top).any(axis=0)
@@ -210,14 +210,11 @@ def _ratio(total: Array, count: Any) -> Array:
     return total / np.where(count > 0, count, np.nan)
 
 
-def _score_counts(scores: Array) -> dict[float, int]:
-    """Scores are rounded to three digits, so that the table stays small whatever a game's scores are."""
-    values, counts = np.unique(scores, return_counts=True)
-    rounded: dict[float, int] = {}
-    for value, count in zip(values.tolist(), counts.tolist(), strict=True):
-        score = float(f"{value:z.3g}")
-        rounded[score] = rounded.get(score, 0) + count
-    return rounded
+def _rounded(scores: Array) -> Array:
+    """To three digits, so that the table of scores stays small whatever a game's scores are."""
+    values = np.unique(scores)
+    rounded = np.array([float(f"{value:z.3g}") for value in values.tolist()])
+    return scores if np.array_equal(rounded, values) else np.asarray(rounded[np.searchsorted(values, scores)])
 
 
 def _outliers(kind: str, values: Array, first: int) -> Iterator[Outlier]:

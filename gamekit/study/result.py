@@ -21,7 +21,10 @@ from gamekit.study.tables import COLUMNS
 _FIGURE = ["variant", "measure", "subject", "turn"]
 _FALSE_ALARM = 0.001
 # A grid's parameter must not hide one of our columns. Its seats and players say the same as ours.
-_TAKEN = {"share", "at_most", "exploratory"}.union(*COLUMNS.values()) - {"seats", "players"}
+_TAKEN = {"share", "at_most", "exploratory", "difference_low", "difference_high"}.union(*COLUMNS.values()) - {
+    "seats",
+    "players",
+}
 
 
 class StudyResult:
@@ -128,12 +131,18 @@ class StudyResult:
         return self._shown(table.merge(counts, on="variant").assign(exploratory=self.exploratory))
 
     def distribution(self) -> pd.DataFrame:
-        """How often each final score came up, over all seats: count, share, and the share with `at_most` that score."""
+        """How often each final score came up, over all seats: count, share, and the share with `at_most` that score.
+
+        Their intervals are low to high, and at_most_low to at_most_high.
+        """
         table = self._tables["scores"].copy()
         counts = table.groupby("variant", sort=False)["count"]
         table["share"] = table["count"] / counts.transform("sum")
         table["low"], table["high"] = statistics.share_interval(table["share"], self.seeds)
         table["at_most"] = counts.cumsum() / counts.transform("sum")
+        table["at_most_low"], table["at_most_high"] = statistics.share_interval(table["at_most"], self.seeds)
+        # Those cautious intervals remain only if the result comes from a file that has no bands.
+        table.update(table[["variant", "score"]].merge(self._tables["bands"], how="left"))
         return self._shown(table)
 
     def outliers(self) -> pd.DataFrame:

@@ -15,16 +15,19 @@ from gamekit.study.measures import HEADLINE, measure
 if TYPE_CHECKING:
     from gamekit.study.result import StudyResult
 
-FEW_SEEDS = 100
+FEW_SEEDS = 200
 
 _WIDTH = 110
 _MANY_VARIANTS = 6
 _BRIEF = ("score", "seat gap", "skill reward")
+_OUT_OF_REACH = 20
+"""A difference that needs this many times the seeds is so far inside its noise that their number is a guess."""
 
 
 def describe(result: StudyResult) -> str:
     settings, variants = result.settings, result.variants()
-    rows = _worth_showing(result)
+    rows = result.summary()
+    rows = rows[rows["measure"].isin(worth_showing(result, HEADLINE if len(variants) <= _MANY_VARIANTS else _BRIEF))]
     lines = _aligned([_cells(row) for row in rows.to_dict("records")])
 
     title = f"{result.name or 'Study'}{' (exploratory)' if result.exploratory else ''}"
@@ -49,19 +52,20 @@ def describe(result: StudyResult) -> str:
     return "\n".join([*text, *([""] if remarks else []), *wrapped])
 
 
-def _worth_showing(result: StudyResult) -> pd.DataFrame:
-    """What the user asked for, and the headline measures: only the main ones of a large grid."""
-    settings, rows = result.settings, result.summary()
+def worth_showing(result: StudyResult, usual: Sequence[str] = HEADLINE) -> list[str]:
+    """The measures that the user asked for, and those of the `usual` ones that tell anything in this game."""
+    settings, rows = result.settings, result.estimates()
     default = set(HEADLINE) if set(HEADLINE) <= set(settings["compare"]) else set()
     asked_for = {*settings["margins"], *settings["precision"], *(set(settings["compare"]) - default)}
-    usual = set(HEADLINE if len(settings["variants"]) <= _MANY_VARIANTS else _BRIEF)
     # Some games have no draws, or no ties, or only one length.
-    idle = (rows["estimate"] == 0).groupby(rows["measure"]).all()
-    usual -= set(idle.index[idle]) - {"seat gap"}
+    zero = (rows["estimate"] == 0).groupby(rows["measure"]).all()
+    idle = set(zero.index[zero]) - {"seat gap"}
     lengths = rows["estimate"][rows["measure"] == "game length"]
     if lengths.nunique() == 1 and "longest game" not in set(result.outliers()["kind"]):
-        usual.discard("game length")
-    return rows[rows["measure"].isin(usual | asked_for)]
+        idle.add("game length")
+    if set(result.distribution()["score"]) <= {0, 1}:  # without points, these only repeat the share of draws
+        idle |= {"score", "winning margin"}
+    return [name for name in result.measures if name in asked_for or (name in usual and name not in idle)]
 
 
 def _count(number: int, thing: str) -> str:
@@ -105,7 +109,10 @@ def verdict(row: Any) -> str:
     if words == statistics.EQUIVALENT:
         return f"{words} within {measure(row['measure']).text(row['margin'], precision=row['margin'])}"
     if words == statistics.UNDECIDED:
-        return f"{words}: set a margin" if pd.isna(row["more_games"]) else f"{words}: about {row['more_games']:,} more"
+        more = row["more_games"]
+        if pd.isna(more) or (pd.isna(row["margin"]) and more > _OUT_OF_REACH * row["seeds"]):
+            return f"{words}: no sign of a difference"
+        return f"{words}: about {more:,} more"
     return words
 
 
@@ -117,10 +124,12 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
     yield from (note for note in dict.fromkeys(measure(name).note for name in measures) if note)
+    if "skill reward" in result.measures and result.settings["rotate"]:
+        yield "Seat effects are those at this table: the more that skill decides, the more equal the seats look."
     if any(len(side) > 1 for variant in result.settings["variants"].values() for side in variant["sides"]):
         yield (
-            "Partners split a win. A team's win share is that of its seats together, so the gap between teams of two "
-            "is twice the seat gap."
+            "Partners split a win, so a team's win share is that of its seats together. With teams, the seat gap is "
+            "between the best and the worst team."
         )
     if result.variants()["seats"].nunique() > 1:
         yield "Win shares and other figures by seat are compared only between variants with equally many seats."

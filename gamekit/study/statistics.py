@@ -113,8 +113,18 @@ def _quantile(sample: Moments, extra: Floats, level: float) -> Floats:
     return np.asarray(mean + standard * np.sqrt(variance))
 
 
+def counted_interval(at_least: ArrayLike, seeds: int, alpha: float) -> tuple[Floats, Floats]:
+    """Intervals for shares of a seed's cases. A row says in how many seeds at least 1, 2, … and all were events."""
+    exactly = -np.diff(at_least, prepend=seeds, append=0)
+    shares = np.linspace(0, 1, exactly.shape[1])
+    mean, seen = exactly @ shares / seeds, np.where(exactly > 0, shares, np.nan)
+    sums = [(exactly * (shares - mean[:, None]) ** power).sum(axis=1) for power in (2, 3)]
+    table = np.stack([exactly.sum(axis=1), mean, *sums, np.nanmin(seen, axis=1), np.nanmax(seen, axis=1)])
+    return interval(Moments(table), alpha, floor=0, ceiling=1)
+
+
 def share_interval(shares: ArrayLike, seeds: int) -> tuple[Floats, Floats]:
-    """Intervals for shares of which only the means are known. They allow for a seed's games being all alike."""
+    """Intervals for shares of which only the means are known. They allow for a seed's cases being all alike."""
     events = np.asarray(shares, dtype=np.float64) * seeds
     low = np.where(events > 0, special.betaincinv(events, seeds - events + 1, ALPHA / 2), 0.0)
     high = np.where(events < seeds, special.betaincinv(events + 1, seeds - events, 1 - ALPHA / 2), 1.0)

@@ -39,6 +39,8 @@ def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int) -
     path = Path(folder).expanduser()
     lock = FileLock(path / ".lock", blocking=False, thread_local=False)
     with _reporting(f"Cannot use the folder {path}"):
+        if path.is_file():
+            raise StoreError(f"Cannot use the folder {path}: it is a file. Choose another name.")
         path.mkdir(parents=True, exist_ok=True)
         try:
             lock.acquire()

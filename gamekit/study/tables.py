@@ -23,6 +23,7 @@ COLUMNS: dict[str, dict[str, str]] = {
     "differences": _KEY | {"difference": "float64"} | _ENDS | {"margin": "float64", "verdict": "str"}
     | {"more_games": "Int64"},
     "scores": {"variant": "str", "score": "float64", "count": "int64"},
+    "bands": {"variant": "str", "score": "float64"} | _ENDS | {"at_most_low": "float64", "at_most_high": "float64"},
     "outliers": {"variant": "str", "kind": "str", "value": "float64", "game": "int64", "seating": "int64"},
 }  # fmt: skip
 
@@ -38,10 +39,12 @@ def frame(table: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
 
 
 def tables(tallies: Mapping[str, Tally], margins: Mapping[str, float], alpha: float) -> dict[str, pd.DataFrame]:
+    baseline = next(iter(tallies.values()))
     by_variant = {
         "variants": _variant,
-        "estimates": lambda tally: _estimates(tally, alpha),
-        "scores": lambda tally: sorted(tally.score_counts.items()),
+        "estimates": lambda tally: _estimates(tally, baseline, alpha),
+        "scores": lambda tally: sorted((score, row.sum()) for score, row in tally.scores.by_rank.items()),
+        "bands": lambda tally: _bands(tally, alpha),
         "outliers": _outliers,
     }
     rows: dict[str, Iterable[Row]] = {
@@ -57,22 +60,37 @@ def _variant(tally: Tally) -> Iterable[Row]:
     return [(", ".join(tally.seats_held), tally.seats, games, tally.games.count, tally.final_scores.count)]
 
 
+def _bands(tally: Tally, alpha: float) -> Iterable[Row]:
+    """The intervals of each score's share, and of the share with at most that score."""
+    scores = sorted(tally.scores.by_rank)
+    exactly = [tally.scores.by_repeat[score] for score in scores]
+    at_most = np.cumsum([tally.scores.by_rank[score] for score in scores], axis=0)
+    ends = (end for counts in (exactly, at_most) for end in statistics.counted_interval(counts, tally.seeds, alpha))
+    return zip(scores, *ends, strict=True)
+
+
 def _outliers(tally: Tally) -> Iterable[Row]:
     equally_long = tally.outliers["longest game"][0].value == tally.outliers["shortest game"][0].value
     kinds = (kind for kind in tally.outliers if not (equally_long and kind.endswith(" game")))
     return [outlier for kind in kinds for outlier in tally.outliers[kind]]
 
 
-def _figures(tally: Tally) -> list[Key]:
+def _figures(tally: Tally, baseline: Tally) -> list[Key]:
     """What is reported of a variant, in the order of the list of measures."""
     keys = [key for key, (seeds, *_) in tally.levels.columns.items() if seeds >= 2 and key.measure not in (LEAD, SKILL)]
-    if tally.seats > 1:
+    if _leads(tally):
         keys.append(_GAP)
     if len(labels := list(tally.seats_held)) > 1:
-        shares = tally.levels[(Key("win share by player", label) for label in labels)].mean
+        # A difference must be between the figures that are shown, so the baseline says who is the strongest.
+        judge = baseline if _skill_is_compared(tally, baseline) else tally
+        shares = judge.levels[(Key("win share by player", label) for label in labels)].mean
         keys.append(Key(SKILL, labels[shares.argmax()]))
     order = {name: place for place, name in enumerate(MEASURES)}
     return sorted(keys, key=lambda key: (order.get(key.measure, len(order)), key.turn))
+
+
+def _skill_is_compared(tally: Tally, baseline: Tally) -> bool:
+    return tally.seats_held == baseline.seats_held and any(key.measure == SKILL for key in tally.differences.columns)
 
 
 def _leads(tally: Tally) -> list[Key]:
@@ -104,8 +122,8 @@ def _intervals(
     return found
 
 
-def _estimates(tally: Tally, alpha: float) -> Iterator[Row]:
-    keys = _figures(tally)
+def _estimates(tally: Tally, baseline: Tally, alpha: float) -> Iterator[Row]:
+    keys = _figures(tally, baseline)
     found = _intervals(tally.levels, keys, tally, alpha)
     if _GAP in keys:
         found[_GAP] = statistics.gap(tally.levels[_leads(tally)], alpha)
@@ -124,9 +142,11 @@ def _comparisons(tally: Tally, baseline: Tally) -> list[Key]:
     paired = {key for key, (seeds, *_) in tally.differences.columns.items() if seeds >= 2}
     if tally.lead_differences.columns:
         paired.add(_GAP)
+    if not _skill_is_compared(tally, baseline):
+        paired = {key for key in paired if key.measure != SKILL}
     return [
         key
-        for key in _figures(baseline)
+        for key in _figures(baseline, baseline)
         if key in paired and (tally.seats == baseline.seats or not measure(key.measure).needs_equal_seats)
     ]
 

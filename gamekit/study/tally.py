@@ -12,13 +12,13 @@ import numpy as np
 from gamekit.study.distinct import Distinct
 from gamekit.study.matches import Match
 from gamekit.study.measures import Key
-from gamekit.study.observing import OUTLIERS, Array, Observed, Outlier, Values
+from gamekit.study.observing import OUTLIERS, Array, Observed, Outlier, Values, by_side, sides_of
 from gamekit.study.statistics import Floats, Moments
 
 K = TypeVar("K")
 
 LEAD = "seat lead"
-"""One seat's win share minus another's: what the seat gap is made from."""
+"""One side's win share minus another's, where a side is a seat or a team: what the seat gap is made from."""
 SKILL = "skill reward"
 
 _NOTHING = Moments.of([np.nan]).table[:, 0]
@@ -40,6 +40,28 @@ class Samples(Generic[K]):
             self.columns.update(zip(rows, merged.table.T, strict=True))
 
 
+class ScoreCounts:
+    """How the final scores fall within each seed, which gives their distribution its intervals."""
+
+    def __init__(self) -> None:
+        self.by_rank: dict[float, Array] = {}
+        """For each score: in how many seeds it was the lowest, the second lowest, and so on."""
+        self.by_repeat: dict[float, Array] = {}
+        """For each score: in how many seeds it came up at least once, at least twice, and so on."""
+
+    def add(self, scores: Array) -> None:
+        """`scores` has a column for each seed, and a row for each seat of each seating."""
+        ranked, values = np.sort(scores, axis=0), np.unique(scores)
+        places, size = np.searchsorted(values, ranked), len(ranked)
+        repeats = np.zeros(ranked.shape, np.int64)
+        for rank in range(1, size):
+            repeats[rank] = (repeats[rank - 1] + 1) * (places[rank] == places[rank - 1])
+        for totals, column in ((self.by_rank, np.arange(size)[:, None]), (self.by_repeat, repeats)):
+            counts = np.bincount((places * size + column).ravel(), minlength=len(values) * size)
+            for score, row in zip(values.tolist(), counts.reshape(-1, size), strict=True):
+                totals[score] = totals.get(score, 0) + row
+
+
 class Tally:
     def __init__(self, seatings: Sequence[Match]) -> None:
         self.seatings = seatings
@@ -51,7 +73,7 @@ class Tally:
         self.differences: Samples[Key] = Samples()
         self.lead_differences: Samples[tuple[Key, Key]] = Samples()
         self.games, self.final_scores = Distinct(), Distinct()
-        self.score_counts: Counter[float] = Counter()
+        self.scores = ScoreCounts()
         self.outliers: dict[str, list[Outlier]] = {}
 
     def measures(self) -> list[str]:
@@ -62,11 +84,11 @@ class Tally:
         for seating, observed in enumerate(by_seating):
             self.games.add(observed.games)
             self.final_scores.add(observed.final_scores)
-            self.score_counts.update(observed.score_counts)
             for outlier in observed.outliers:
                 rivals = [*self.outliers.get(outlier.kind, []), outlier._replace(seating=seating)]
                 self.outliers[outlier.kind] = sorted(rivals, key=lambda rival: rival.rank)[:OUTLIERS]
 
+        self.scores.add(np.concatenate([observed.rounded_scores for observed in by_seating]))
         values = _mean_over_seatings([observed.values for observed in by_seating])
         values |= self._by_seat(by_seating)
         if len(self.seats_held) > 1:
@@ -90,7 +112,9 @@ class Tally:
             mean = np.mean([observed.by_seat[name] for observed in by_seating], axis=0)
             rows = {f"seat {seat + 1}": mean[seat] for seat in range(self.seats)}
             yield from ((Key(f"{name} by seat", seat), row) for seat, row in rows.items())
-        yield from ((Key(LEAD, f"{a} over {b}"), rows[a] - rows[b]) for a, b in permutations(rows, 2))
+        shares = by_side(mean, sides_of(self.seatings[0].rules))
+        for a, b in permutations(range(len(shares)), 2):
+            yield Key(LEAD, f"{a} over {b}"), shares[a] - shares[b]
 
     def _by_player(self, by_seating: Sequence[Observed]) -> Values:
         for name in by_seating[0].by_seat:

@@ -1,4 +1,5 @@
 from functools import partial
+from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
@@ -89,6 +90,51 @@ def test_a_parameter_need_not_be_a_number():
     variants = {name: Variant(planted.Rules(), parameters={"cubes": name}) for name in ("b", ODD)}
     ax = drawn(charts.estimates, Study(variants, games=10).run(), "seat gap", over="cubes")
     assert ax.get_xticklabels()[0].get_text() == "b"
+
+
+@pytest.mark.parametrize(
+    "chart",
+    [
+        partial(charts.estimates, measure="score", over="policy"),
+        charts.seat_bars,
+        partial(charts.heat_map, measure="score"),
+    ],
+)
+@pytest.mark.parametrize("name", ["for {} points", "an_unbroken_name_{}"])
+def test_many_names_along_an_axis_do_not_overlap(chart, name):
+    variants = {name.format(n): Variant(planted.Rules(), parameters={"policy": name.format(n)}) for n in range(7)}
+    ax = drawn(chart, Study(variants, games=10).run())
+    ax.figure.draw_without_rendering()
+    labels = ax.get_xticklabels()
+    assert [" ".join(label.get_text().split()) for label in labels] == list(variants)
+    slanted = all(label.get_rotation() for label in labels)
+    assert slanted == ("_" in name)
+    assert slanted or all(a.get_window_extent().x1 < b.get_window_extent().x0 for a, b in pairwise(labels))
+
+
+def test_long_names_of_rows_do_not_overlap_and_keep_their_ends():
+    result = Study({f"{'a long name ' * 30}{n}": planted.Rules() for n in range(3)}, games=10).run()
+    ax = charts.estimates(result, "win share by seat")
+    ax.figure.draw_without_rendering()
+    labels = ax.get_yticklabels()
+    assert all(a.get_window_extent().y0 > b.get_window_extent().y1 for a, b in pairwise(labels))
+    assert labels[-1].get_text().endswith("name 2, seat 2")
+    plt.close(ax.figure)
+
+
+def test_the_text_of_a_heat_map_stands_out_from_its_darkest_cell(result):
+    ax = drawn(charts.heat_map, result, "score")
+    luminance = np.array(ax.images[0].cmap(1.0)[:3]) ** 2.2 @ [0.2126, 0.7152, 0.0722]
+    assert {text.get_color() for text in ax.texts[:-1]} == {"black"}
+    assert (luminance + 0.05) / 0.05 > 7  # the contrast that WCAG asks of small text, at its highest level
+
+
+def test_the_marks_of_the_distribution_are_the_intervals_of_its_table(result):
+    rows = result.distribution().query("variant == @ODD")
+    (lines,) = drawn(charts.histogram, result, variants=ODD).collections
+    assert np.array(lines.get_segments())[:, :, 1] == pytest.approx(rows[["low", "high"]].to_numpy())
+    (band,) = drawn(charts.ecdf, result, variants=ODD).collections
+    assert set(band.get_paths()[0].vertices[:, 1]) == {*rows["at_most_low"], *rows["at_most_high"]}
 
 
 def test_the_overview_suits_the_game_and_opens_no_pyplot_figure(result):

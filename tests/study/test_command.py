@@ -71,6 +71,18 @@ def test_the_command_prints_and_writes_the_result(tmp_path, capsys):
     assert any("The seed is 11." in text and f"numpy {store.versions()['numpy']}" in text for text in page.texts)
 
 
+def test_a_file_in_place_of_the_folder_is_named_as_such(tmp_path, capsys):
+    (tmp_path / "out").write_text("mine")
+    assert study() == 2
+    assert "it is a file" in capsys.readouterr().err
+    assert (tmp_path / "out").read_text() == "mine"
+
+
+@pytest.mark.filterwarnings("error")
+def test_letters_that_the_charts_font_lacks_raise_no_warning_and_stand_in_the_tables():
+    assert "日本語" in Page(report.report_html(Study({"日本語": Rules()}, games=5).run())).texts
+
+
 def test_a_seed_replaces_the_files(tmp_path):
     command.run("swap.toml", "out", games=2, workers=None, scheduler=None, seed=0)
     assert StudyResult.load("out/result.json").settings["seed"] == 0

@@ -52,6 +52,37 @@ def test_the_skill_reward_is_that_of_the_stronger_player_wherever_it_is_listed()
     row = result.estimates("skill reward")
     assert (row["subject"][0], row["fair"][0]) == ("player(skill=0.2)", 0.25)
     assert covers(row, 0.4)
+    assert "the more equal the seats look" in result.notes[-1]
+
+
+def test_a_variant_in_which_the_other_player_is_stronger_keeps_its_verdict():
+    reversed_, stranger = (Variant(Rules(), {"a": WEAK, label: STRONG}) for label in "bc")
+    variants = {"plain": Rules(), "reversed": reversed_, "stranger": stranger}
+    rows = Study(variants, players={"a": STRONG, "b": WEAK}).run().summary().query("measure == 'skill reward'")
+    assert list(rows["subject"]) == ["a", "a", "c"]
+    assert list(rows["verdict"].fillna("")) == ["", "differs", ""]
+    assert rows["difference"].iloc[1] == pytest.approx(rows["estimate"].iloc[1] - rows["estimate"].iloc[0])
+
+
+@pytest.mark.full
+@pytest.mark.parametrize("seats", [2, 3])
+def test_picking_the_best_of_equal_players_seldom_finds_skill(seats):
+    # With rotation, this game's common die would give equal players exactly equal shares.
+    variants, players = {"a": Rules(seats), "b": Rules(seats, luck=1)}, dict.fromkeys("xyz"[:seats], WEAK)
+    study, misses = Study(variants, players=players, games=100, rotate=False, compare="skill reward"), np.zeros(2)
+    for seed in range(1000):
+        result = study.run(seed=seed, workers=1)
+        misses += not covers(result.estimates("skill reward").head(1), 1 / seats), not covers(result.differences(), 0)
+    assert misses.max() <= stats.binom.ppf(0.999, 1000, 0.05)
+
+
+def test_the_text_spares_the_reader_what_cannot_vary_and_games_beyond_reach():
+    result = Study({"a": Rules(), "b": Rules(luck=1)}, games=2000, seed=0).run()
+    text, row = str(result), result.differences("win share by seat").iloc[0]
+    assert row["more_games"] > 20 * result.seeds
+    assert "no sign of a difference" in text and "more" not in text
+    assert not any(f"  {name} " in text for name in ("score", "winning margin", "game length", "ties", "draws"))
+    assert "  score " in str(Study({"a": Rules()}, margins={"score": 0.1}).run())
 
 
 def test_the_games_of_one_seed_are_one_observation():

@@ -5,13 +5,15 @@ from itertools import pairwise
 
 import numpy as np
 import pytest
+from scipy import stats
 
 from gamekit import SettingsError, Study, simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
+from gamekit.study.statistics import Moments, interval
 from tests.study import race
 
-GAMES = 150
+GAMES = 200
 
 
 def figures(result, name):
@@ -115,9 +117,35 @@ def test_rotation_keeps_partners_together_and_a_table_of_equal_teams_is_flagged(
     apart = Study({"a": rules}, players=["greedy", "random"], games=GAMES).run()
     assert figures(apart, "skill reward") == [1]
     assert not apart.warnings
-    assert "twice the seat gap" in apart.notes[-1]
     mixed = Study({"a": rules}, players=["greedy", "greedy", "random", "random"], games=GAMES).run()
     assert "partners" in mixed.warnings[0]
+
+
+def test_with_teams_the_seat_gap_is_between_the_teams():
+    variants = {"alone": tw.Rules(start="random"), "teams": tw.Rules(start="random", teams=True)}
+    result = Study(variants, games=GAMES).run()
+    alone, teams = (simulate(rules, games=GAMES).scores for rules in variants.values())
+    gaps = [
+        np.ptp(rows.groupby(rows["seat"] % sides)["win_share"].sum()) / GAMES
+        for rows, sides in ((alone, 4), (teams, 2))
+    ]
+    assert figures(result, "seat gap") == pytest.approx(gaps)
+    assert result.differences("seat gap")["difference"].item() == pytest.approx(gaps[1] - gaps[0])
+    assert "best and the worst team" in result.notes[-1]
+
+
+@pytest.mark.parametrize("players", [["greedy"], ["greedy", "novice"]])
+def test_the_intervals_of_the_distribution_are_those_of_each_seeds_shares(players):
+    rules, seeds = tw.Rules(start="random"), 1000
+    rows = Study({"a": rules}, players=players, games=seeds).run().distribution()
+    seatings = [(players * 4)[first : first + 4] for first in range(len(players))]
+    scores = np.hstack([simulate(rules, seated, games=seeds).batch.scores for seated in seatings])
+    for test, middle, ends in ((np.equal, "share", ""), (np.less_equal, "at_most", "at_most_")):
+        shares = np.array([test(scores, score).mean(axis=1) for score in rows["score"]])
+        low, high = rows[f"{ends}low"].to_numpy(), rows[f"{ends}high"].to_numpy()
+        assert np.array([low, high]) == pytest.approx(np.array(interval(Moments.of(shares), floor=0, ceiling=1)))
+        usual = rows[middle].between(0.05, 0.95)
+        assert usual.sum() > 3 and ((high - low) < 1.2 * 2 * 1.96 * stats.sem(shares, axis=1))[usual].all()
 
 
 def test_the_trap_of_a_fixed_start_is_flagged():

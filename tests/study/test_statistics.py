@@ -1,11 +1,14 @@
 """Do the intervals keep their promises? Each row of a sample here is one seeded repeat of an experiment."""
 
 from itertools import permutations
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy import stats
 
+from gamekit import simulate
+from gamekit import tunnelz as tz
 from gamekit.study import statistics
 from gamekit.study.statistics import ALPHA, Moments, interval
 
@@ -82,6 +85,30 @@ def test_intervals_are_little_wider_than_the_t_interval(case, seeds):
     sample = draw(case, seeds)
     low, high = interval(Moments.of(sample), **CASES[case][1])
     assert (high - low).mean() <= 1.2 * t_width(sample).mean()
+
+
+def widths_and_coverage():
+    """The rows of the manual's table, by drawing seeds from a population whose mean is known."""
+    rng = np.random.default_rng(0)
+    populations = {
+        "Normal": (rng.normal(size=100_000), {}),
+        "A share of 2.6%": (np.arange(1000) < 26, SHARE),
+        "Exponential, with no bound known": (rng.exponential(size=100_000), {}),
+        "Length of random Tunnelz games": (simulate(tz.Rules(), "random", 20_000).batch.lengths, {"floor": 0}),
+    }
+    for name, (population, bounds) in populations.items():
+        cells, truth = [name], population.mean()
+        for seeds in (30, 100, 200, 400, 2000):
+            sample = rng.choice(population, (REPEATS, seeds)).astype(float)
+            (low, high), width = interval(Moments.of(sample), **bounds), t_width(sample)
+            covered = ((low <= truth) & (truth <= high)).mean(), (abs(sample.mean(axis=1) - truth) <= width / 2).mean()
+            cells.append(f"{(high - low).mean() / width.mean():.2f}; {covered[0]:.0%} ({covered[1]:.0%})")
+        yield f"| {' | '.join(cells)} |"
+
+
+def test_the_manual_states_the_widths_and_the_coverage_of_hard_cases():
+    page = (Path(__file__).parents[2] / "docs" / "study-methods.md").read_text("utf-8")
+    assert [row for row in widths_and_coverage() if row not in page] == []
 
 
 @pytest.mark.parametrize(("events", "seeds"), [(0, 30), (0, 2000), (1, 100), (3, 100), (52, 2000), (500, 500)])

@@ -4,6 +4,7 @@ import base64
 import csv
 import json
 import re
+import warnings
 from pathlib import Path
 
 from gamekit.core import files
@@ -12,7 +13,7 @@ from gamekit.draw.pictures import png
 from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
 from gamekit.study import StudyResult, result_text
 from gamekit.study.distinct import EXACT_UP_TO
-from gamekit.study.measures import HEADLINE, measure
+from gamekit.study.measures import measure
 
 FILES = ("summary.csv", "report.html", "result.json")
 
@@ -44,12 +45,15 @@ def _as_text(cell: object) -> object:
 def report_html(result: StudyResult, source: str = "", command: str = "") -> str:
     """One page that needs no other file, and no script."""
     settings, variants = result.settings, result.variants()
-    main = [name for name in result.measures if name in (*HEADLINE, *settings["compare"])]
+    main, differences = result_text.worth_showing(result), result.differences()
     minor = [name for name in result.measures if name not in main]
     sections = {
         name: {"unit": unit_of(name), "note": measure(name).note, "table": interval_table(result, name)}
         for name in main + (minor if len(variants) <= _MANY_VARIANTS else [])
     }
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has the letters for the tables
+        pictures = [(base64.b64encode(png(figure)).decode(), text) for figure, text in charts.overview(result)]
     return TEMPLATES.get_template("report.html").render(
         result=result,
         settings=settings,
@@ -57,8 +61,8 @@ def report_html(result: StudyResult, source: str = "", command: str = "") -> str
         variants=variants.to_dict("records"),
         notes=result_text.notes(result, []),
         exact_up_to=EXACT_UP_TO,
-        verdicts=result.differences()["verdict"].value_counts().to_dict(),
-        charts=[(base64.b64encode(png(figure)).decode(), text) for figure, text in charts.overview(result)],
+        verdicts=differences["verdict"][differences["measure"].isin(main)].value_counts().to_dict(),
+        charts=pictures,
         sections=sections,
         main=main,
         minor=minor,
