@@ -90,7 +90,8 @@ def _one_move_more(plans: NDArray[Any], made: int, kind: int) -> NDArray[Any]:
     """Each plan with one of its rotations given up for a slide or a jump, in every way that there is."""
     can_move = NEXT_TO[plans["tower"][:, None], plans["cells"]] | (kind == JUMP)
     parents, places = np.nonzero(can_move & (plans["rotations"] > 0)[:, None])
-    grown, rows = plans.take(parents), np.arange(len(parents))
+    grown: NDArray[Any] = plans.take(parents)
+    rows = np.arange(len(parents))
     cell = grown["cells"][rows, places].astype(np.int64)
     grown["cells"][rows, places] = grown["tower"]
     grown["jumped"][rows, places] |= kind == JUMP
