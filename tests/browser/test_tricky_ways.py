@@ -41,13 +41,15 @@ def test_a_turn_is_played_by_clicking_the_3d_board_of_the_rules_notebook(lab):
 
 def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
     cell = "board = TrickyWaysBoard(tw.Rules(seats=2, timer=tw.Timer(free=9000)), view='flat')\nboard"
-    output = lab.run(cells=[IMPORTS, cell], webgl=False, dark=True).cell(1)
+    other = "from gamekit.widgets import GridEditor\nGridEditor()"  # whose style sheet comes later on the page
+    output = lab.run(cells=[IMPORTS, cell, other], webgl=False, dark=True).cell(1)
 
     type_in(output, SPIN)
     expect(output).to_contain_text("89")  # the countdown runs
     lab.wait_until("len(board._draft.made) == 3 and not board.busy")
     picture = output.locator(".gk-tw-flat")
     size = picture.bounding_box()["width"]
+    assert picture.bounding_box()["x"] > output.locator(".gk-scene").bounding_box()["x"] + 0.1 * size  # it is centred
     picture.click(position={"x": 0.09 * size, "y": 0.5 * size})  # on the goal W2
     expect(score(output, 1)).to_have_text("4")
 

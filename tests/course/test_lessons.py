@@ -6,11 +6,13 @@ import re
 from types import SimpleNamespace
 from unittest import mock
 
+import nbformat
 import pytest
 
 import gamekit
 from gamekit import search, tricky_ways, tunnelz
 from tests.course.lessons import NAMES, cells, run, solutions
+from tools.refresh import all_notebooks
 
 each_lesson = pytest.mark.parametrize("name", NAMES)
 
@@ -66,3 +68,12 @@ def test_the_course_shows_every_algorithm_and_every_problem():
     assert len(algorithms) >= 13 and len(problems) >= 8
     tools = ["Stepper", "Race", "GridEditor", "check_heuristic", "export"]
     assert [name for name in [*algorithms, *problems, *tools] if f"{name}(" not in code] == []
+
+
+@pytest.mark.parametrize("path", all_notebooks(), ids=lambda path: path.stem)
+def test_a_tasks_solution_is_folded_away_and_few_boards_open_in_3d(path):
+    """Without a graphics card, each 3D scene holds up Run All for several seconds."""
+    code = [cell for cell in nbformat.read(path, 4).cells if cell.cell_type == "code"]
+    assert all(cell.metadata.get("jupyter", {}).get("source_hidden") for cell in code if "solution=" in cell.source)
+    boards = [cell.source for cell in code if re.search(r"(TrickyWaysBoard|TunnelzCube|puzzle_board)\(", cell.source)]
+    assert sum('view="flat"' not in source for source in boards) <= 3

@@ -26,7 +26,7 @@ def flat(game=None, **options):
 def test_closing_frees_every_part():
     before = widget_count()
     board = TrickyWaysBoard()
-    press(board, "Players", "Rules", "Flat view", "Flat view")
+    press(board, "Players", "Rules", "Flat view", "3D view")
     assert widget_count() > before + 100
     board.close()
     board.close()
@@ -241,3 +241,20 @@ def test_what_is_cut_short_leaves_no_stale_message():
         assert board.message.startswith("Well done! Seat 1 scores 4")
 
     asyncio.run(session())
+
+
+def test_undo_rescues_the_last_game_though_a_computer_has_begun_the_new_one():
+    board = flat(tw.Rules(seats=2), players=["random", "person"])
+    played = board.game
+    press(board, "New game")
+    assert board.game.history and board.game != played
+    press(board, "Undo")
+    assert board.game == played
+
+
+def test_the_view_button_names_the_other_view_and_typing_a_name_gives_that_view():
+    board = flat()
+    board.enter("flat view")
+    assert labelled(board, "3D view")
+    board.enter("3D view")
+    assert labelled(board, "Flat view")

@@ -145,7 +145,7 @@ def test_the_widget_count_stays_flat_over_100_games(tmp_path, full_goals):
         board.enter(f"load {tmp_path / 'game.toml'}")
         assert board.game.is_over
         endings.add(board.game.board)
-    press(board, "Flat view", "Flat view")
+    press(board, "Flat view", "3D view")
     assert widget_count() == count and len(endings) > 50
 
 

@@ -102,7 +102,7 @@ def test_the_widget_count_stays_flat_over_100_games():
     for _ in range(100):
         games.add(cube.game)
         cube.enter("wand")
-    press(cube, "Flat view", "Flat view")
+    press(cube, "Flat view", "3D view")
     assert (widget_count(), len(games)) == (count, 100)
     cube.close()
     assert widget_count() == before
@@ -220,3 +220,10 @@ def test_the_blocks_on_show_are_always_those_of_the_game(commands):
 def test_a_won_game_does_not_say_that_nobody_can_win():
     cube = cube_after("x+33 y+11 x+33 y+55 x+33", highlight="threats")
     assert "White wins" in page(cube) and "Nobody" not in page(cube)
+
+
+def test_only_the_3d_cube_asks_to_be_dragged():
+    cube = TunnelzCube(view="flat")
+    assert "Drag" not in page(cube)
+    press(cube, "3D view")
+    assert "Drag" in page(cube)

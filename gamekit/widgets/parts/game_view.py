@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core import protocols, seeding
 from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, quoted
-from gamekit.core.settings import fold
+from gamekit.core.settings import choose, fold
 from gamekit.draw.pictures import picture
 from gamekit.draw.style import plain
 from gamekit.widgets.parts.pacer import Beat, Script, T, in_background
@@ -21,6 +21,8 @@ from gamekit.widgets.parts.view import View, close_all, collecting, escaped
 
 Action: TypeAlias = Callable[[], Script | None]
 """Changes the state at once, or raises one of our errors and changes nothing. It may return an animation."""
+
+_VIEWS = ("3d", "flat")
 
 DOUBLE_CLICK = 0.35
 """Seconds. An action that plays must take at least this long, since clicks are ignored only while it lasts."""
@@ -34,6 +36,7 @@ class GameView(View, Generic[G]):
         game: G | protocols.Rules,
         *,
         players: Seating,
+        view: str,
         seed: int,
         task: str | None,
         check: Callable[[G], object] | None,
@@ -42,6 +45,7 @@ class GameView(View, Generic[G]):
     ) -> None:
         if (task is None) != (check is None) or not (check is None or callable(check)):
             raise SettingsError("A task needs both its text and its check: task='…', check=lambda game: ….")
+        self._is_flat = choose(view, _VIEWS, "view") == "flat"
         self._table: Table[G] = Table(game, players, seed)
         self._task, self._check, self._first = task, check, self._table.game
         self._said = ""
@@ -59,6 +63,8 @@ class GameView(View, Generic[G]):
             self._message = self._html("gk-message")
             self._undo_button = self._control("Undo", self._undo, key="u", tip="Take back the last step")
             self._hint_button = self._control("Hint", lambda: self._hint(), key="h", tip="Show a good move", waits=True)
+            self._view_button = self._control("Flat view", self._switch_view, key="v", tip="Flat needs no WebGL")
+            self._commands |= {fold(f"{name} view"): partial(self._switch_view, name) for name in _VIEWS}
             self._new_button = self._control("Start again" if task else "New game", lambda: self._new_game())
             self._replay = ipywidgets.IntSlider(max=0, description="Replay", _dom_classes=["gk-grow"])
             self._on_change(self._replay, self._look_at)
@@ -268,6 +274,7 @@ class GameView(View, Generic[G]):
             for seat, menu in self._seat_menus.items():
                 menu.value = self._table.who(seat)
             self._headline.value = escaped(self._state())
+            self._view_button.description = "3D view" if self._is_flat else "Flat view"
             if self._task:
                 mood, word = ("good", "✓ Solved") if self.solved else ("task", "Task")
                 self._task_note.value = f'<div class="gk-note gk-{mood}"><b>{word}:</b> {escaped(self._task)}</div>'
@@ -295,6 +302,9 @@ class GameView(View, Generic[G]):
         if action := self._commands.get(fold(text)):
             return action()
         return self._typed(text.strip()) if word else None
+
+    def _switch_view(self, to: str | None = None) -> None:
+        self._is_flat = to == "flat" if to else not self._is_flat
 
     def _undo(self) -> None:
         if not self._take_back():

@@ -108,19 +108,19 @@ class Table(Generic[G]):
         if self.is_replaying:
             self.begin(self.shown)
             return "The game goes on from here."
-        if not self.game.history or self.game == first:
-            if self._put_aside is None:
-                raise IllegalMoveError("There is nothing to undo.")
-            self.game = self.shown = self._put_aside
-            self._put_aside = None
-            return "The game before this one is back."
-        game = self.game.at(len(self.game.history) - 1)
+        game, made = self.game, len(self.game.history)
         people = {seat for seat in range(1, game.rules.seats + 1) if self.who(seat) == PERSON}
-        while people and game.history and game != first and game.to_move not in people:
+        while game.history and game != first:
             game = game.at(len(game.history) - 1)
-        taken_back = len(self.game.history) - len(game.history)
-        self.game = self.shown = game
-        return f"{taken_back} moves were taken back." if taken_back > 1 else "The last move was taken back."
+            if game.to_move in people or not people:
+                self.game = self.shown = game
+                count = made - len(game.history)
+                return f"{count} moves were taken back." if count > 1 else "The last move was taken back."
+        if self._put_aside is None:
+            raise IllegalMoveError("There is nothing to undo.")
+        self.game = self.shown = self._put_aside
+        self._put_aside = None
+        return "The game before this one is back."
 
     def begin(self, game: G | protocols.Rules) -> None:
         """Change to another game, or to a new one of some rules. Undo at its start brings the present one back."""

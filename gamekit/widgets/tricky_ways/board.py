@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
-from gamekit.core.settings import choose, fold, switch, whole
+from gamekit.core.settings import fold, switch, whole
 from gamekit.draw.tricky_ways.figures import game_figure
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
@@ -63,9 +63,9 @@ class TrickyWaysBoard(GameView[Game]):
     ) -> None:
         if not isinstance(game, Game | Rules | None):
             raise SettingsError(f"A board takes a Tricky Ways Game or Rules, not {quoted(game)}. Try Game(board=…).")
-        self._is_flat, self._xray = choose(view, ("3d", "flat"), "view") == "flat", switch(xray, "xray")
+        game, self._xray = game or Rules(), switch(xray, "xray")
         example = "a1, r, d, slide b1, roll n, hint, undo …"
-        super().__init__(game or Rules(), players=players, seed=seed, task=task, check=check, example=example, css=_CSS)
+        super().__init__(game, players=players, view=view, seed=seed, task=task, check=check, example=example, css=_CSS)
         try:
             self._solution = None if solution is None else self.game.judge(solution).turn
             plan = self._solution.modifications if self._solution else ()
@@ -92,9 +92,7 @@ class TrickyWaysBoard(GameView[Game]):
         self._seats, self._steps, self._count = self._html(), self._html(), self._html("gk-tw-count")
         self._buttons = Buttons(partial(self._control, waits=True), self._touch, self._make)
         self._reset_button = self._control("Reset view", self._reset_view, classes="gk-tw-corner")
-        self._solid_button = self._control("3D view", partial(self._set_view, flat=False), classes="gk-tw-corner")
         self._xray_button = self._control("X-ray", self._toggle_xray, key="x", tip="Show the tunnels")
-        self._flat_button = self._control("Flat view", self._toggle_view, key="v", tip="A view that needs no WebGL")
 
         cells = self._box("gk-tw-grid", *self._buttons.cells.values())
         compass = self._box("gk-tw-grid gk-tw-compass", *self._buttons.compass)
@@ -110,9 +108,9 @@ class TrickyWaysBoard(GameView[Game]):
             self._box("gk-row gk-even gk-tw-tabs", *self._tabs.values()),
             *self._pages.values(),
             self._box("gk-tw-grid", *self._buttons.hand.values()),
-            self._box("gk-row gk-even", self._undo_button, self._hint_button, self._xray_button, self._flat_button),
+            self._box("gk-row gk-even", self._undo_button, self._hint_button, self._xray_button, self._view_button),
         )
-        picture = self._box("gk-tw-picture", self._scene_box, self._count, self._reset_button, self._solid_button)
+        picture = self._box("gk-tw-picture", self._scene_box, self._count, self._reset_button)
         left = self._box("gk-column gk-left", row(self._headline, face), picture)
         last = row(self._command_box, self._replay, self._new_button)
         self._lay_out(self._task_note, self._box("gk-main", left, panel), self._message, last)
@@ -258,12 +256,6 @@ class TrickyWaysBoard(GameView[Game]):
     def _toggle_xray(self) -> None:
         self._xray = not self._xray
 
-    def _toggle_view(self) -> None:
-        self._set_view(flat=not self._is_flat)
-
-    def _set_view(self, *, flat: bool) -> None:
-        self._is_flat = flat
-
     # Drawing
 
     def _sight(self) -> Sight:
@@ -296,9 +288,7 @@ class TrickyWaysBoard(GameView[Game]):
             switch_class(menu, "gk-hidden", seat > rules.seats)
         self._buttons.show(draft, sight)
         switch_class(self._reset_button, "gk-hidden", self._is_flat)
-        switch_class(self._solid_button, "gk-hidden", not self._is_flat)
         switch_class(self._xray_button, "gk-on", self._xray)
-        switch_class(self._flat_button, "gk-on", self._is_flat)
         if self._editing:
             with self._quietly():
                 self._editing.show()

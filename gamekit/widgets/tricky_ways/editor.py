@@ -32,8 +32,8 @@ class Editor:
             "penalties": switch("Penalty points"),
             **{kind: number(kind, 0, MAX_PENALTY) for kind in KINDS},
             "timer": switch("Timer"),
-            "free": number("free", 0, MAX_SECONDS),
-            "period": number("period", 1, MAX_SECONDS),
+            "free": number("free (s)", 0, MAX_SECONDS),
+            "period": number("period (s)", 1, MAX_SECONDS),
             "start": ipywidgets.Text(description="Start", continuous_update=False),
         }
         self.rows = [row(*(self.fields[name] for name in line.split())) for line in _LINES]

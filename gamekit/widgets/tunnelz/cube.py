@@ -20,7 +20,7 @@ from gamekit.widgets.tunnelz.scene import HIGHLIGHTS, Scene, sight_of
 from gamekit.widgets.tunnelz.toy import Toy
 
 _CSS = Path(__file__).with_name("cube.css").read_text(encoding="utf-8")
-_HELP = "Drag the cube to turn it. The pad above reaches every mouth too: choose a side, then a tunnel."
+_HELP = "The pad above reaches every mouth too: choose a side, then a tunnel."
 
 
 class TunnelzCube(GameView[Game]):
@@ -54,7 +54,6 @@ class TunnelzCube(GameView[Game]):
         if not isinstance(game, Game | Rules | None):
             raise SettingsError(f"A cube takes a Tunnelz Game or Rules, not {quoted(game)}. Try Game(moves=…).")
         game = game if isinstance(game, Game) else Game(game)
-        self._is_flat = choose(view, ("3d", "flat"), "view") == "flat"
         names = highlight.replace(",", " ").split() if isinstance(highlight, str) else highlight
         self._highlights = {
             choose(n, HIGHLIGHTS, "highlight") for n in (names if isinstance(names, Iterable) else [names])
@@ -66,7 +65,7 @@ class TunnelzCube(GameView[Game]):
         self._chosen: Move | None = None
         self._side = "x+"
         example = "x+33, hint, undo, wand …"
-        super().__init__(game, players=players, seed=seed, task=task, check=check, example=example, css=_CSS)
+        super().__init__(game, players=players, view=view, seed=seed, task=task, check=check, example=example, css=_CSS)
         with self._owning():
             self._build()
         self._say(words.report(game))
@@ -97,7 +96,6 @@ class TunnelzCube(GameView[Game]):
             name: self._control(name.title(), partial(self._toggle, name), tip=tip) for name, tip in HIGHLIGHTS.items()
         }
         self._turn_button = self._control("Turn", self._turn, key="t", tip="Turn the cube by a quarter", waits=True)
-        self._flat_button = self._control("Flat view", self._toggle_view, key="v", tip="A view that needs no WebGL")
         self._new_button.description = f"Wand: {self._new_button.description.lower()}"
         self._new_button.add_class("gk-tz-z")
         self._commands["wand"] = self._new_game
@@ -110,7 +108,7 @@ class TunnelzCube(GameView[Game]):
             row(self._push_button, self._swap_button),
             row(*self._toggles.values()),
             self._facts,
-            row(self._undo_button, self._hint_button, self._turn_button, self._flat_button),
+            row(self._undo_button, self._hint_button, self._turn_button, self._view_button),
             self._file_row,
         )
         left = self._box("gk-column gk-left", self._headline, self._scene_box)
@@ -185,9 +183,6 @@ class TunnelzCube(GameView[Game]):
     def _toggle(self, highlight: str) -> None:
         self._highlights ^= {highlight}
 
-    def _toggle_view(self) -> None:
-        self._is_flat = not self._is_flat
-
     def _turn(self) -> Script:
         return [self._scene.turn()] if isinstance(self._scene, Toy) else []
 
@@ -200,7 +195,8 @@ class TunnelzCube(GameView[Game]):
         make = partial(Flat, self._on_mouth) if self._is_flat else partial(Toy, game.rules.blocks, self._on_mouth)
         self._set_scene((self._is_flat, game.rules.blocks), make)
         self._scene.show(sight_of(game, chosen, self._highlights))
-        self._facts.value = "<br>".join(words.facts(game, self._highlights)) or f'<span class="gk-faint">{_HELP}</span>'
+        tips = f'<span class="gk-faint">{"" if self._is_flat else "Drag the cube to turn it. "}{_HELP}</span>'
+        self._facts.value = "<br>".join(words.facts(game, self._highlights)) or tips
 
         for seat, hand in self._hands.items():
             colour = game.colour_of(seat)
@@ -218,7 +214,6 @@ class TunnelzCube(GameView[Game]):
         switch_class(self._swap_button, "gk-hidden", SWAP not in legal)
         for name, button in self._toggles.items():
             switch_class(button, "gk-on", name in self._highlights)
-        switch_class(self._flat_button, "gk-on", self._is_flat)
         self._turn_button.disabled = self._is_flat
 
     def _caption(self) -> str:
