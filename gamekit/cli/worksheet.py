@@ -1,5 +1,6 @@
 """`gamekit worksheet`: a PDF of puzzles, and another with the answers."""
 
+import stat
 from pathlib import Path
 
 from gamekit.core import files
@@ -26,9 +27,13 @@ def _paths(out: str, overwrite: bool) -> tuple[Path, Path]:
             raise FileFormatError(f"Cannot write {out}: there is no folder {sheet.parent}.")
         key = sheet.with_stem(f"{sheet.stem}-answers")
         for path in (sheet, key):
-            if path.is_dir():
+            try:
+                mode = path.stat().st_mode  # from Python 3.14, `exists` no longer raises for an impossible name
+            except FileNotFoundError:
+                continue
+            if stat.S_ISDIR(mode):
                 raise FileFormatError(f"Cannot write {path}: it is a folder.")
-            if path.exists() and not overwrite:
+            if not overwrite:
                 raise FileFormatError(f"{path} already exists. Choose another name, or add --overwrite.")
     except (OSError, RuntimeError) as error:  # a name that is too long, and ~ of no user
         raise FileFormatError(f"Cannot write {out}: {getattr(error, 'strerror', None) or error}.") from None
