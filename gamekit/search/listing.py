@@ -39,6 +39,8 @@ def listing(function: Callable[..., Any]) -> Listing:
         for block in blocks
         for before, statement in pairwise(block)
         if isinstance(statement, ast.Expr) and isinstance(statement.value, ast.Yield)
+        # A statement that yields has reported its own work.
+        if not any(isinstance(part, ast.Yield | ast.YieldFrom) for part in ast.walk(before))
     }
     return Listing(lines, docstring.lineno, work)
 

@@ -37,6 +37,16 @@ def test_each_step_names_its_line_in_the_source_shown(algorithm):
     assert len(shown) <= 28 and set(shown) <= set(inspect.getsource(algorithm).splitlines())
 
 
+def test_a_step_lights_up_its_own_work_and_not_that_of_earlier_steps():
+    def lit(steps, words):
+        step = next(step for step in steps if words in step.why)
+        shown = listing(step.search.function)
+        return [shown.lines[line].split()[0] for line in shown.work(step.line)]
+
+    assert lit(search.breadth_first(MAZE), "waited longest") == ["node", "yield"]
+    assert lit(search.alpha_beta(Nim(6), 5), "of the values found") == ["yield"]
+
+
 def test_the_sentences_say_why():
     edges = [("S", "{A}", 1), ("S", "B", 2), ("{A}", "G", 3), ("B", "G", 1)]
     steps = search.a_star(search.Graph(edges, start="S", goal="G"), {"S": 3, "{A}": 2, "B": 1, "G": 0})
