@@ -12,7 +12,7 @@ from typing import Any
 import ipywidgets
 
 from gamekit import tricky_ways
-from gamekit.core.errors import GamekitError, SettingsError
+from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.protocols import Rules
 from gamekit.draw import report
 from gamekit.draw.report import intervals
@@ -112,7 +112,7 @@ class StudyExplorer(View):
         players = {label: self._players[label] for label in _chosen(self._player_buttons)}
         if not variants or not players:
             raise SettingsError("Choose at least one variant and one player.")
-        games, seed = _typed(self._games.value), _typed(self._seed.value)
+        games, seed = _typed(self._games), _typed(self._seed)
         return Study(variants, players=players, games=games, seed=seed, margins=self._margins)
 
     def _run(self) -> None:
@@ -223,10 +223,10 @@ def _chosen(buttons: Mapping[str, ipywidgets.Button]) -> list[str]:
     return [name for name, button in buttons.items() if "gk-on" in button._dom_classes]
 
 
-def _typed(text: str) -> Any:
-    """The number in a text box. Anything else goes on as it is, for `Study` to refuse."""
-    digits = re.fullmatch(r"\s*(\d{1,20}|\d{1,3}([, _]\d{3}){1,6})\s*", text)
-    return int(re.sub(r"\D", "", text)) if digits else text
+def _typed(box: ipywidgets.Text) -> int:
+    if not re.fullmatch(r"\s*(\d{1,20}|\d{1,3}([, _]\d{3}){1,6})\s*", box.value):
+        raise SettingsError(f"{box.description} must be a whole number such as 10,000, not {quoted(box.value)}.")
+    return int(re.sub(r"\D", "", box.value))
 
 
 def _next(results: Iterator[StudyResult], cancelled: threading.Event) -> StudyResult | None:

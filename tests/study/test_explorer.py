@@ -34,7 +34,7 @@ def test_it_runs_what_is_chosen_and_exports_without_overwriting(tmp_path, monkey
 
 def test_mistakes_are_shown_and_it_can_run_again():
     explorer = StudyExplorer(VARIANTS, players=[lambda game, rng: 9, "stepper"], games=5)
-    for games, message in (("5", "illegal move"), ("1,5", "games must be a whole number")):
+    for games, message in (("5", "illegal move"), ("1,5", "Games must be a whole number such as 10,000")):
         explorer._games.value = games
         explorer._run_button.click()
         assert message in explorer._status.value
