@@ -159,7 +159,7 @@ def _rows(ax: Axes | None, rows: pd.DataFrame) -> Axes:
     ax = parts.axes(ax, parts.height_for(len(rows)))
     names = parts.names(rows, ["variant", "subject", "turn"])
     ax.set_yticks(
-        range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 36, 2) for name in names], linespacing=0.9
+        range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 36, 2) for name in names], linespacing=1.05
     )
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.grid(axis="x")
@@ -270,7 +270,7 @@ def heat_map(
             size=size - 2,
         )
     ax.set_xticks(range(len(column_names)))
-    ax.set_yticks(range(len(row_names)), [parts.text(value, 24, 3) for value in row_names], linespacing=0.9)
+    ax.set_yticks(range(len(row_names)), [parts.text(value, 24, 3) for value in row_names])
     ax.set_xlabel(parts.text(x))
     parts.finish(ax, result, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
     return parts.name_columns(ax, column_names)
