@@ -150,7 +150,8 @@ class _Hasher:
         members = {
             name: member
             for name, member in vars(kind).items()
-            if callable(member) or not name.startswith(("__", "_abc_"))
+            # From Python 3.14, annotations are a function that can see the class's line number.
+            if (callable(member) and not name.startswith("__annotate")) or not name.startswith(("__", "_abc_"))
         }
         return [kind.__name__, kind.__bases__, members]
 

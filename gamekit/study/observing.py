@@ -64,7 +64,7 @@ def observe(chunk: Simulation) -> Observed:
     sides = sides_of(rules)
     scores = np.ascontiguousarray(batch.scores.T, dtype=np.float64)
     won = np.array([batch.winners.T[side[0] - 1] for side in sides])
-    values = {Key("score"): scores.mean(axis=0), Key("game length"): batch.lengths}
+    values: dict[Key, Array] = {Key("score"): scores.mean(axis=0), Key("game length"): batch.lengths}
     values |= _endings(by_side(scores, sides), won)
     by_seat = {"score": scores, "win share": np.ascontiguousarray(chunk.win_shares.T)}
 
@@ -76,7 +76,7 @@ def observe(chunk: Simulation) -> Observed:
     if len(set(chunk.match.labels)) > 1:
         by_seat |= turns.means_by_seat()
 
-    extremes = {"highest score": scores.max(axis=0), "lowest score": scores.min(axis=0)}
+    extremes: dict[str, Array] = {"highest score": scores.max(axis=0), "lowest score": scores.min(axis=0)}
     for kind, name in (
         ("widest margin", "winning margin"),
         ("most lead changes", "lead changes"),
