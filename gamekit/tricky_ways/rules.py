@@ -7,7 +7,7 @@ from dataclasses import asdict, dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
 from gamekit.core import protocols
-from gamekit.core.errors import SettingsError
+from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import build, changed_settings, fold, named_player, number, settle, switch, whole
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
@@ -122,7 +122,11 @@ class Rules:
         )
         if self.teams and self.seats != 4:
             raise SettingsError(f"Teams need four players, not {self.seats}: seats 1 and 3 play against 2 and 4.")
-        if isinstance(start, str) and fold(start) == "random":
+        if isinstance(start, str) and start.strip().isalpha():
+            if fold(start) != "random":
+                raise SettingsError(
+                    f'start must be "random" or a board, not {quoted(start)}. Leave it out for the fixed start.'
+                )
             settle(self, start="random")
         else:
             settle(self, start=None if start is None else self.board(start))
