@@ -56,6 +56,13 @@ def helper(function: F) -> F:
     return cast(F, compiled)
 
 
+def inlined(function: F) -> F:
+    """A helper that is copied into its callers. That keeps its arguments in registers."""
+    compiled: Any = helper(function)
+    compiled.targetoptions["forceinline"] = True
+    return cast(F, compiled)
+
+
 def _popcount(context: Any, word: Any) -> Any:
     return numba.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
 

@@ -4,12 +4,12 @@ A move is its index in `moves.PUSHES`. A colour is the axis that it bridges: 0 f
 """
 
 from collections.abc import Iterable, Iterator
-from typing import Any, NamedTuple, cast
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import F, helper
+from gamekit.core.compiled import helper, inlined
 from gamekit.tunnelz.bits import Bits, Constant, lowest
 from gamekit.tunnelz.cube import BLACK, COLOURS, WHITE, Block, Cube
 from gamekit.tunnelz.moves import CELLS, PUSHES, SIZE, Cell, Move
@@ -71,13 +71,6 @@ def _push_table() -> NDArray[np.int64]:
 
 
 PUSHED = _push_table()
-
-
-def inlined(function: F) -> F:
-    """A helper that is copied into its callers. That keeps a position in registers."""
-    compiled: Any = helper(function)
-    compiled.targetoptions["forceinline"] = True
-    return cast(F, compiled)
 
 
 class Position(NamedTuple):

@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import Stream, below, helper, kernel, start_stream
+from gamekit.core.compiled import Stream, below, helper, inlined, kernel, start_stream
 from gamekit.core.seeding import CHANCE
 from gamekit.tunnelz import thinking
-from gamekit.tunnelz.bitboard import MOUTHS, Position, empty_cube, inlined, outcome, push
+from gamekit.tunnelz.bitboard import MOUTHS, Position, empty_cube, outcome, push
 from gamekit.tunnelz.thinking import WIN, Moves
 
 SWAP = MOUTHS

@@ -39,6 +39,8 @@ KEYS = 2**53
 
 ROUTES, PLANS = 60_000, 90_000
 WORDS = ROUTES // 64 + 1
+PLANS_AT_ONCE = 16
+"""The search reads so many plans together, and so may read past the last one."""
 
 ROUTE = np.dtype(
     [
@@ -79,7 +81,7 @@ TABLES = np.dtype(
         ("ending_in", "i8", (2, 64, WORDS)),  # the routes into any set of the first six goals, and of the last six
         # The plans, which `plans.py` explains.
         ("group", "i8", (2, CELLS, CELLS, 2)),  # by modifications - 3, empty cell and tower: the start and the stop
-        ("placed", "i8", PLANS),
+        ("placed", "i8", PLANS + PLANS_AT_ONCE),
         ("kept", "i8", PLANS),
         ("rotations", "i8", PLANS),
         ("penalty", "i8", PLANS),

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from gamekit.core.compiled import helper, mix, popcount
+from gamekit.core.compiled import helper, inlined, mix, popcount
 from gamekit.tricky_ways.kernels.building import harmless_rotation
-from gamekit.tricky_ways.kernels.formats import CELLS, CUBES, JUMP, ROTATE, SLIDE, Record
+from gamekit.tricky_ways.kernels.formats import CELLS, CUBES, JUMP, PLANS_AT_ONCE, ROTATE, SLIDE, Record
 from gamekit.tricky_ways.kernels.model import content, empty_cell
 
 # A candidate's rank is one integer that compares by score, then by points if they count, and then by luck.
@@ -18,12 +18,12 @@ def lowest_bit(word: int) -> int:
     return popcount((word & -word) - 1)
 
 
-@helper
+@inlined
 def near_routes(tables: Record, board: int, filled: int, modifications: int, word: int) -> int:
     """Those of 64 routes that end in a free goal and have no more misfits than there are modifications."""
     one = two = three = four = five = 0  # the routes with at least so many misfits
     for cell in range(CELLS):
-        misfit = tables.misfit[cell, content(board, cell), word]
+        misfit = tables.misfit[cell, content(board, cell), np.uint64(word)]
         five |= four & misfit
         four |= three & misfit
         three |= two & misfit
@@ -31,6 +31,19 @@ def near_routes(tables: Record, board: int, filled: int, modifications: int, wor
         one |= misfit
     free = tables.ending_in[0, ~filled & 63, word] | tables.ending_in[1, ~filled >> 6 & 63, word]
     return int(free & ~(four if modifications == 3 else five))
+
+
+@inlined
+def _plans_that_place(tables: Record, first: int, if_turned: np.int64) -> int:
+    """A bit for each of the next few plans that takes every cube to a place where it can fit.
+
+    The search spends most of its time here. With no branch, and an unsigned index that numba need not test for
+    counting from the end, the loop compiles to vector instructions.
+    """
+    plans = 0
+    for step in range(PLANS_AT_ONCE):
+        plans |= (tables.placed[np.uint64(first) + np.uint64(step)] & ~if_turned == 0) << step
+    return plans
 
 
 @helper
@@ -44,15 +57,19 @@ def cheapest_plan(tables: Record, board: int, empty: int, route: Record, modific
         if_turned |= np.int64(route.if_turned[piece >> 3]) << 8 * place
 
     group = tables.group[modifications - 3, empty, route.tower]
-    for plan in range(group[0], group[1]):
-        if tables.penalty[plan] > budget:
+    for first in range(group[0], group[1], PLANS_AT_ONCE):
+        if tables.penalty[first] > budget:
             break
-        if tables.placed[plan] & ~if_turned:
-            continue
-        # Spare rotations must be made too. Two or more can undo each other, but a single one may spoil the way.
-        spare = tables.rotations[plan] - popcount(tables.kept[plan] & ~as_it_is)
-        if spare >= 0 and (spare != 1 or harmless_rotation(tables, board, route, plan)[0] >= 0):
-            return plan
+        plans = _plans_that_place(tables, first, if_turned)
+        while plans:
+            plan = first + lowest_bit(plans)
+            plans &= plans - 1
+            if plan >= group[1] or tables.penalty[plan] > budget:
+                return -1
+            # Spare rotations must be made too. Two or more can undo each other, but a single one may spoil the way.
+            spare = tables.rotations[plan] - popcount(tables.kept[plan] & ~as_it_is)
+            if spare >= 0 and (spare != 1 or harmless_rotation(tables, board, route, plan)[0] >= 0):
+                return plan
     return -1
 
 
