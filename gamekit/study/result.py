@@ -138,12 +138,10 @@ class StudyResult:
         table = self._tables["scores"].copy()
         counts = table.groupby("variant", sort=False)["count"]
         table["share"] = table["count"] / counts.transform("sum")
-        table["low"], table["high"] = statistics.share_interval(table["share"], self.seeds)
         table["at_most"] = counts.cumsum() / counts.transform("sum")
-        table["at_most_low"], table["at_most_high"] = statistics.share_interval(table["at_most"], self.seeds)
-        # Those cautious intervals remain only if the result comes from a file that has no bands.
-        table.update(table[["variant", "score"]].merge(self._tables["bands"], how="left"))
-        return self._shown(table)
+        table = table.merge(self._tables["bands"], on=["variant", "score"])
+        columns = ["variant", "score", "count", "share", "low", "high", "at_most", "at_most_low", "at_most_high"]
+        return self._shown(table[columns])
 
     def outliers(self) -> pd.DataFrame:
         """The most extreme games of each variant: kind, value, and the game and seating that `replay` takes."""

@@ -43,7 +43,6 @@ def read(text: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     if not isinstance(content, dict) or content.get("kind") != _KIND:
         raise FileFormatError("This is not a study result. Such a file is written by StudyResult.save.")
     files.check_format(content, FORMAT, "study result")
-    content.setdefault("bands", [list(COLUMNS["bands"])])  # optional
     for name, columns in COLUMNS.items():
         if content[name][0] != list(columns) or any(len(row) != len(columns) for row in content[name]):
             raise FileFormatError(f"The table {name!r} must have the columns {', '.join(columns)}.")
