@@ -212,7 +212,12 @@ def test_every_variant_and_a_custom_start_can_be_set_on_the_board():
     labelled(board, "Seats").value = 2
     assert "Teams need four" in board.message and labelled(board, "Seats").value == 4
     labelled(board, "Start").value = "nonsense"
+    assert 'must be "random" or a board' in board.message
+    labelled(board, "Start").value = "A0 B0 C0"
     assert "three rows" in board.message
+    labelled(board, "Start").value = "random"
+    labelled(board, "Start").value = " "
+    assert labelled(board, "Start").value == str(tw.Game(tw.Rules(version=2)).board)
     click(board, "a3 b2 " + "c3 a3 a3 c3 " * 3 + "a1")
     press(board, "Flip", "Start game")
     start = ". B0 A2/E1 C3 D2/G0 F2 H0f"

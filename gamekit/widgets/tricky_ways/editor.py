@@ -58,7 +58,7 @@ class Editor:
         self.draft = draft
 
     def change(self, name: str, value: object) -> None:
-        """Set one field. Changing a cost or a time also switches its variant on."""
+        """Set one field. Changing a cost or a time also switches its variant on, and no start is the usual."""
         values = {other: field.value for other, field in self.fields.items()}
         if name in ("penalties", *KINDS):
             on = values["penalties"] or name != "penalties"
@@ -66,6 +66,8 @@ class Editor:
         elif name in ("timer", "free", "period"):
             on = values["timer"] or name != "timer"
             name, value = "timer", on and Timer(values["free"], values["period"])
+        elif name == "start" and not str(value).strip():
+            value = None
         change: dict[str, Any] = {name: value}
         rules = replace(self.game.rules, **change)
         if name in ("version", "start"):
