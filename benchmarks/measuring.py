@@ -35,15 +35,26 @@ def seconds(work: Callable[[], object], repeats: int = 3) -> float:
     return statistics.median(times)
 
 
+def _timed(rules: Rules, players: object, games: int, workers: int, repeats: int = 1) -> float:
+    return seconds(lambda: simulate(rules, players, games, workers=workers).scores, repeats)
+
+
+def _games_in_a_second(rules: Rules, players: object, workers: int) -> int:
+    games = 10
+    _timed(rules, players, games, workers)  # compiles
+    while (took := _timed(rules, players, games, workers)) < 0.1:
+        games *= 4
+    return int(games / took)
+
+
 def games_per_second(rules: Rules, players: object = None, workers: int = CORES) -> float:
     """The rate of the public `simulate`, the scores table included, after compilation, in runs of about a second."""
+    games = _games_in_a_second(rules, players, workers)
+    return games / _timed(rules, players, games, workers, repeats=5)
 
-    def timed(games: int, repeats: int) -> float:
-        return seconds(lambda: simulate(rules, players, games, workers=workers).scores, repeats)
 
-    games = 10
-    timed(games, 1)
-    while (took := timed(games, 1)) < 0.1:
-        games *= 4
-    games = int(games / took)
-    return games / timed(games, 5)
+def second_worker(rules: Rules, players: object = None) -> Row:
+    """The same games on one worker and on two, turn and turn about, since a shared machine's speed drifts."""
+    games = _games_in_a_second(rules, players, 1)
+    ratios = [_timed(rules, players, games, 1) / _timed(rules, players, games, 2) for _ in range(9)]
+    return Row("2 workers against 1", statistics.median(ratios), "times", 1.7)

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.measuring import Row, games_per_second, seconds
+from benchmarks.measuring import Row, games_per_second, second_worker, seconds
 from gamekit import simulate
 from gamekit import tricky_ways as tw
 from gamekit.core.errors import IllegalMoveError
@@ -31,7 +31,7 @@ def measure() -> Iterator[Row]:
         work = f"Four `{player}` players, Version {rules.version}{variants}"
         yield Row(work, games_per_second(rules, player), "games/s", target)
     rules = tw.Rules()
-    yield Row("2 workers against 1", games_per_second(rules) / games_per_second(rules, workers=1), "times", 1.7)
+    yield second_worker(rules)
     yield from _plain_model(rules)
     yield from _best_turn(rules)
 

@@ -5,7 +5,7 @@ from functools import partial
 
 import numpy as np
 
-from benchmarks.measuring import Row, games_per_second, seconds
+from benchmarks.measuring import Row, games_per_second, second_worker, seconds
 from gamekit import tunnelz as tz
 
 
@@ -14,8 +14,7 @@ def measure() -> Iterator[Row]:
     for player in rules.players():
         target = 2_000_000 if player == "random" else None
         yield Row(f"Two `{player}` players", games_per_second(rules, player), "games/s", target)
-    ratio = games_per_second(rules, "random") / games_per_second(rules, "random", workers=1)
-    yield Row("2 workers against 1", ratio, "times", 1.7)
+    yield second_worker(rules, "random")
     yield Row("The plain model, random moves, one core", games_per_second(rules, _plain_random, workers=1), "games/s")
 
     tz.winning_moves(tz.Game(), plies=1)  # compiles
