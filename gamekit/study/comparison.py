@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Callable, Generator, Iterable, Mapping
 from concurrent.futures import Executor
 from contextlib import closing
@@ -152,6 +153,8 @@ class Study:
                     run.add(observed)
                     if span.start == 0:
                         self._check_measures(run.measures())
+                        for caution in sorted({seen.caution for seen in observed} - {""}):
+                            warnings.warn(caution, stacklevel=2)
                     if 2 <= span.stop < stop and (began := monotonic()) >= due:
                         so_far = run.result(exploratory=True)
                         # A large grid's tables take a while, and must not hold up the games.

@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from gamekit.core.protocols import Rules
 from gamekit.study.distinct import fingerprints
 from gamekit.study.measures import Key
+from gamekit.study.playing import caution
 from gamekit.study.simulation import Simulation
 
 Array = NDArray[Any]
@@ -52,6 +53,7 @@ class Observed:
     """Fingerprints, for counting the distinct ones."""
     rounded_scores: Array
     outliers: list[Outlier]
+    caution: str
 
 
 def sides_of(rules: Rules) -> Sequence[Sequence[int]]:
@@ -92,6 +94,7 @@ def observe(chunk: Simulation) -> Observed:
         fingerprints(batch.scores.astype(np.float64)),
         _rounded(scores),
         [outlier for kind, row in extremes.items() for outlier in _outliers(kind, row, batch.first)],
+        caution(chunk.match, batch),
     )
 
 

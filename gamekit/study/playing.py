@@ -108,6 +108,14 @@ def positions(match: Match, batch: Batch, row: int) -> list[Game]:
     return games
 
 
+def caution(match: Match, batch: Batch) -> str:
+    """What the rules have to say about game 0, if it is in this batch and was played in Python."""
+    judge = getattr(match.rules, "caution", None)
+    if judge is None or batch.first or match.games_per_second is not None:
+        return ""
+    return str(judge(positions(match, batch, 0)[-1]))
+
+
 def cut(games: range, size: int) -> list[range]:
     """`games` in pieces of that size. The last may be shorter."""
     return [games[start : start + size] for start in range(0, len(games), size)]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Mapping
 from concurrent.futures import Executor
 from contextlib import closing, suppress
@@ -150,6 +151,8 @@ def simulate(
         for batch in results:
             if not batches:  # only now is the log's size known; joining the batches will copy it
                 _check_memory(table_bytes + 2 * games * batch.log[0].nbytes, what)
+            if caution := playing.caution(match, batch):
+                warnings.warn(caution, stacklevel=2)
             batches.append(batch)
             advance(len(batch.lengths))
     return Simulation(match, playing.joined(batches))

@@ -208,6 +208,15 @@ class Rules:
 
         check(self, seated)
 
+    def caution(self, game: Game) -> str:
+        """A user's player cannot be judged beforehand, but a finished game shows whether the timer could count."""
+        if not self.timer or any(turn.seconds for turn in game.history):
+            return ""
+        return (
+            "The timer is on, but no turn of the first game took any time, so the timer changed nothing. "
+            'A player of your own must write its time into the turn, as in "…; roll n; time 80". Or use "timed".'
+        )
+
     def engine(self) -> protocols.Engine:
         from gamekit.tricky_ways.engine import Engine
 

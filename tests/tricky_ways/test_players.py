@@ -151,6 +151,22 @@ def test_the_timer_refuses_a_player_that_takes_no_time(name):
         simulate(tw.Rules(seats=2, timer=True), ["timed", name], games=1)
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize(
+    "run",
+    [
+        lambda rules, player: simulate(rules, player, games=2),
+        lambda rules, player: gamekit.Study({"timed": rules}, players=player, games=2).run(),
+    ],
+)
+def test_the_timer_warns_of_a_users_player_that_takes_no_time(run):
+    with pytest.warns(UserWarning, match="the timer changed nothing") as caught:
+        run(tw.Rules(timer=True), lambda game, rng: tw.best_turn(game))
+    assert len(caught) == 1
+    run(tw.Rules(timer=True), lambda game, rng: f"{tw.best_turn(game)}; time 5")
+    run(tw.Rules(), lambda game, rng: tw.best_turn(game))
+
+
 @pytest.mark.parametrize(
     ("name", "settings", "message"),
     [
