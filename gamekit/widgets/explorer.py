@@ -29,6 +29,7 @@ _CSS = """
 .gk .gk-choice.gk-on::before { content: "✓ " / "chosen: "; }
 .gk.gk .gk-field { width: auto; margin-right: 10px; }
 .gk.gk .gk-field .widget-label { width: 58px; text-align: left; }
+.gk.gk .gk-field + .gk-field .widget-label { width: auto; margin-left: 12px; }
 .gk.gk .gk-field input { width: 96px; flex: none; }
 .gk.gk .gk-results { display: block; max-height: 350px; overflow: auto; }
 .gk .gk-results .gk-note { margin-top: 6px; }
