@@ -7,7 +7,7 @@ import pickle
 import numpy as np
 import pytest
 
-from gamekit import IllegalMoveError, NotationError, simulate
+from gamekit import IllegalMoveError, NotationError, SettingsError, simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
 
@@ -103,3 +103,25 @@ def test_a_game_depends_on_its_seed_and_number_alone(rules):
     many = simulate(rules, "random", games=300, seed=1, workers=2)
     assert [few.replay(number) for number in range(5)] == [many.replay(number) for number in range(5)]
     assert simulate(rules, "random", games=5, seed=2).replay(4) != few.replay(4)
+
+
+@pytest.mark.parametrize("seed", [1, None])
+def test_a_seed_in_place_of_a_generator_is_named(rules, playouts, seed):
+    with pytest.raises(SettingsError, match="default_rng"):
+        rules.player("random")(playouts[0][0], seed)
+    with pytest.raises(SettingsError, match="default_rng"):
+        tw.Rules(start="random").new_game(seed)
+
+
+@pytest.mark.parametrize(
+    ("mistake", "wanted"),
+    [
+        (lambda rng: tw.best_turn(tz.Game()), "Tricky Ways Game"),
+        (lambda rng: tw.Greedy()(tz.Game(), rng), "Tricky Ways Game"),
+        (lambda rng: tz.winning_moves(tw.Game()), "Tunnelz position"),
+        (lambda rng: tz.Blocker()(tw.Game(), rng), "Tunnelz position"),
+    ],
+)
+def test_solvers_and_players_refuse_the_other_game(mistake, wanted):
+    with pytest.raises(SettingsError, match=wanted):
+        mistake(np.random.default_rng(0))

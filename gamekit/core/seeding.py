@@ -9,6 +9,8 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+from gamekit.core.errors import SettingsError, quoted
+
 if TYPE_CHECKING:
     import numpy as np
 
@@ -43,6 +45,15 @@ def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
     return np.random.Generator(bits)
 
 
+def generator(rng: object) -> np.random.Generator:
+    """`rng`, if it is a generator. People often give a seed instead."""
+    import numpy as np
+
+    if not isinstance(rng, np.random.Generator):
+        raise SettingsError(f"rng must be a generator, such as numpy.random.default_rng(1), not {quoted(rng)}.")
+    return rng
+
+
 def below(rng: np.random.Generator, count: int) -> int:
     """A number from 0 to `count - 1`, drawn exactly as `compiled.below` draws it."""
-    return int(rng.random() * count)
+    return int(generator(rng).random() * count)

@@ -55,8 +55,6 @@ def candidate_turns(game: Game, modifications: int = MODIFICATIONS) -> tuple[Can
 
 def draw_key(rng: np.random.Generator) -> int:
     """The one number from which all the luck of a turn follows, drawn as the kernel draws it."""
-    if not isinstance(rng, np.random.Generator):
-        raise SettingsError(f"rng must be a generator, such as numpy.random.default_rng(1), not {quoted(rng)}.")
     return below(rng, KEYS) + 1
 
 

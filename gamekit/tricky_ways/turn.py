@@ -43,7 +43,7 @@ class Modification:
 
     @classmethod
     def parse(cls, text: str) -> Modification:
-        kind, _, rest = " ".join(text.lower().split()).partition(" ")
+        kind, _, rest = " ".join(str(text).lower().split()).partition(" ")
         cell, _, pose = rest.partition(" ")
         return cls(kind, cell, Pose.parse(pose) if pose else None)
 
@@ -68,7 +68,9 @@ class Turn:
     def __post_init__(self) -> None:
         settle(
             self,
-            modifications=tuple(self.modifications),
+            modifications=tuple(
+                step if isinstance(step, Modification) else Modification.parse(step) for step in self.modifications
+            ),
             side=side_named(self.side),
             seconds=whole(self.seconds, "time", 0, MAX_SECONDS),
             stall=None if self.stall is None else whole(self.stall, "stall", 1, MAX_STALL),

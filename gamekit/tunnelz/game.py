@@ -179,6 +179,12 @@ class Game(Saved, Drawn):
         return play_all(cls(build(Rules, record.rules, "rule")), record.moves)
 
 
+def checked_game(game: object) -> Game:
+    if not isinstance(game, Game):
+        raise SettingsError(f'Give a Tunnelz position, such as tunnelz.Game(moves="x+33 y+22"), not {quoted(game)}.')
+    return game
+
+
 def _colour(name: str) -> str:
     return name if isinstance(name, str) and name in COLOURS else choose(name, COLOURS, "colour")
 

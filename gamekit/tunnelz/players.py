@@ -26,7 +26,9 @@ class _Compiled:
     """A player whose thinking is in `thinking`."""
 
     def __call__(self, game: Game, rng: np.random.Generator) -> Move:
-        if game.is_over:
+        from gamekit.tunnelz.game import checked_game  # the game stands on the rules, which list the players
+
+        if checked_game(game).is_over:
             raise IllegalMoveError(f"There is no move to choose: the game is over. {game.status}")
         return game.rules.engine().choose(self, game, rng)
 

@@ -6,11 +6,10 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import choose
 from gamekit.search.problem import DrawnProblem, Edge
 from gamekit.tunnelz.cube import COLOURS, OTHER
-from gamekit.tunnelz.game import Game
+from gamekit.tunnelz.game import Game, checked_game
 from gamekit.tunnelz.moves import CELLS, SIZE, Cell, Move, as_moves, cell_names
 from gamekit.tunnelz.paths import GOAL_AXIS, NEIGHBOURS
 
@@ -29,7 +28,7 @@ class _Crossing(DrawnProblem):
     start, goal = "near side", "far side"
 
     def __init__(self, game: Game, colour: str) -> None:
-        self.game, self.colour = _game(game), choose(colour, COLOURS, "colour")
+        self.game, self.colour = checked_game(game), choose(colour, COLOURS, "colour")
         self._own = game.cells(self.colour)
         self._costs: dict[Place, int] = {**self._open_cells(), self.goal: 0}
 
@@ -106,7 +105,7 @@ class GameTree(DrawnProblem):
     moves: tuple[Move, ...]
 
     def __init__(self, game: Game, moves: str | Iterable[str]) -> None:
-        vars(self).update(game=_game(game), moves=tuple(dict.fromkeys(as_moves(moves))))
+        vars(self).update(game=checked_game(game), moves=tuple(dict.fromkeys(as_moves(moves))))
 
     def legal_moves(self) -> list[Move]:
         """In the order given, on which the savings of alpha-beta depend."""
@@ -135,9 +134,3 @@ def evaluate(game: Game | GameTree, seat: int) -> float:
     colour = position.colour_of(seat)
     ours, theirs = (_FAR if cells is None else cells for cells in map(position.cells_to_go, (colour, OTHER[colour])))
     return max(-9, min(9, theirs - ours)) / 10
-
-
-def _game(game: object) -> Game:
-    if not isinstance(game, Game):
-        raise SettingsError(f'Give a position, such as tunnelz.Game(moves="x+33 y+22"), not {quoted(game)}.')
-    return game

@@ -232,3 +232,10 @@ def test_repr_and_pickle_rebuild_each_model():
         assert copy == model == pickle.loads(pickle.dumps(model))
         assert hash(copy) == hash(model)
     assert tw.Rules(**rules.settings()) == rules
+
+
+def test_a_turn_takes_its_modifications_as_text_too():
+    turn = tw.Turn(["rotate a1 0", tw.Modification("rotate", "a1", 1), "Rotate A1 2"], "n")
+    assert tw.Game().play(turn).scores == (4, 0, 0, 0)
+    with pytest.raises(NotationError, match="not a modification"):
+        tw.Turn([3], "n")
