@@ -1,6 +1,5 @@
 """What a student is told about an answer."""
 
-import html
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Literal, TypeAlias
@@ -9,6 +8,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from gamekit.core.errors import GamekitError
+from gamekit.core.words import escaped
 from gamekit.draw.pictures import png
 from gamekit.draw.style import GREEN, GREY, RED, new_figure
 
@@ -47,7 +47,7 @@ class Feedback:
 
         verdict, colour = _LOOK[self.status]
         style = f"border-left: 6px solid {colour}; padding: 4px 12px; white-space: pre-wrap; font-size: 1.1em"
-        note = f'<div style="{style}"><b>{verdict}</b> {html.escape(self.message)}</div>'
+        note = f'<div style="{style}"><b>{verdict}</b> {escaped(self.message)}</div>'
         display({"text/html": note, "text/plain": repr(self)}, raw=True)
         if figure := self.figure:
             display({"image/png": png(figure, cropped=True), "text/plain": "<Figure of this case>"}, raw=True)
@@ -80,7 +80,3 @@ def judged(judge: Callable[..., str], answer: object, *given: object) -> Feedbac
         return Feedback("wrong", str(mistake), mistake.drawing)
     except GamekitError as error:
         return Feedback("wrong", str(error))
-
-
-def counted(number: float, noun: str) -> str:
-    return f"{number:,g} {noun}{'s' * (number != 1)}"

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from gamekit.core.words import counted
 from gamekit.study import statistics
 from gamekit.study.distinct import EXACT_UP_TO
 from gamekit.study.measures import HEADLINE, measure
@@ -34,7 +35,7 @@ def describe(result: StudyResult) -> str:
     text = [f"{title}: {variants['games'].sum():,} games on {result.seeds:,} seeds, from seed {settings['seed']}."]
     key = "Brackets hold 95% intervals."
     if compared := len(result.differences()):
-        key += f" Differences from the baseline are paired, and corrected for {_count(compared, 'comparison')}."
+        key += f" Differences from the baseline are paired, and corrected for {counted(compared, 'comparison')}."
     text.append(key)
     for place, variant in enumerate(variants.to_dict("records")):
         role = " (baseline)" if place == 0 and len(variants) > 1 else ""
@@ -43,7 +44,7 @@ def describe(result: StudyResult) -> str:
             "",
             f"{variant['variant']}{role}: {variant['players']}",
             f"  {variant['games']:,} games, {about}{variant['distinct_games']:,} distinct, "
-            f"with {_count(variant['distinct_scores'], 'distinct final score')}",
+            f"with {counted(variant['distinct_scores'], 'distinct final score')}",
             *(line for line, name in zip(lines, rows["variant"], strict=True) if name == variant["variant"]),
         ]
     remarks = [f"Caution: {warning}" for warning in result.warnings]
@@ -66,10 +67,6 @@ def worth_showing(result: StudyResult, usual: Sequence[str] = HEADLINE) -> list[
     if set(result.distribution()["score"]) <= {0, 1}:  # without points, these only repeat the share of draws
         idle |= {"score", "winning margin"}
     return [name for name in result.measures if name in asked_for or (name in usual and name not in idle)]
-
-
-def _count(number: int, thing: str) -> str:
-    return f"{number:,} {thing}{'' if number == 1 else 's'}"
 
 
 def label(row: Any) -> str:
@@ -155,8 +152,8 @@ def warnings(result: StudyResult) -> Iterator[str]:
     few_scores = variants["distinct_scores"] < (3.0 ** variants["seats"]).clip(upper=result.seeds / 20)
     if (repetitive := variants[few_games | (few_scores & has_points)]).size:
         cases = [
-            f"{row['variant']!r} has {_count(row['distinct_games'], 'distinct game')} and "
-            f"{_count(row['distinct_scores'], 'distinct final score')} in {row['games']:,}"
+            f"{row['variant']!r} has {counted(row['distinct_games'], 'distinct game')} and "
+            f"{counted(row['distinct_scores'], 'distinct final score')} in {row['games']:,}"
             for row in repetitive.reset_index().to_dict("records")
         ]
         yield (

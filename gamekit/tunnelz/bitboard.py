@@ -23,7 +23,7 @@ def _bits(cells: Iterable[Cell]) -> Bits:
     return Constant(sum(1 << CELLS.index(cell) for cell in cells))
 
 
-NOTHING, ONE, EVERYTHING = _bits([]), _bits(CELLS[:1]), _bits(CELLS)
+NOTHING, ONE = _bits([]), _bits(CELLS[:1])
 STRIDE = (SIZE * SIZE, SIZE, 1)
 """For each axis, the shift from a cell to the next."""
 NEAR = tuple(_bits(cell for cell in CELLS if cell[axis] == 1) for axis in range(3))

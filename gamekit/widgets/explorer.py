@@ -14,6 +14,7 @@ import ipywidgets
 from gamekit import tricky_ways
 from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.protocols import Rules
+from gamekit.core.words import escaped
 from gamekit.draw import report
 from gamekit.draw.report import intervals
 from gamekit.study import Study, StudyResult, result_text, workers
@@ -21,7 +22,7 @@ from gamekit.study.matches import lineup
 from gamekit.study.measures import HEADLINE
 from gamekit.study.variants import Variant
 from gamekit.widgets.parts.pacer import Script, in_background
-from gamekit.widgets.parts.view import View, escaped, switch_class
+from gamekit.widgets.parts.view import View, switch_class
 
 _CSS = """
 .gk.gk .gk-caption { width: 62px; flex: none; }

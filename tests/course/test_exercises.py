@@ -157,7 +157,7 @@ def test_a_teachers_mistake_is_an_error():
 
 
 def test_a_notebook_shows_the_sentence_as_text_and_then_the_picture():
-    feedback = course.check("look ahead", lambda _: "<b>bold</b>")
+    feedback = course.check("look ahead", lambda _: "<b>bold</b> $a$")
     InteractiveShell.instance()
     try:
         with capture_output() as shown:
@@ -166,5 +166,6 @@ def test_a_notebook_shows_the_sentence_as_text_and_then_the_picture():
         InteractiveShell.clear_instance()
     note, picture = (output.data for output in shown.outputs)
     assert "&lt;b&gt;bold" in note["text/html"] and note["text/plain"] == repr(feedback)
+    assert "<span>$</span>a<span>$</span>" in note["text/html"]
     assert picture["image/png"] == png(feedback.figure, cropped=True)
     assert Image.open(io.BytesIO(picture["image/png"])).size != Image.open(io.BytesIO(png(feedback.figure))).size

@@ -8,7 +8,8 @@ from typing import Any
 
 from gamekit import search
 from gamekit.core.errors import quoted
-from gamekit.course.feedback import Mistake, NotStarted, counted
+from gamekit.core.words import counted
+from gamekit.course.feedback import Mistake, NotStarted
 from gamekit.draw import tricky_ways, tunnelz
 from gamekit.draw.search import board
 from gamekit.search import Graph, Grid, Recording, solve

@@ -7,9 +7,9 @@ from numbers import Real
 from typing import Any
 
 from gamekit import search
+from gamekit.core.words import counted
 from gamekit.course.exercises import cases
 from gamekit.course.exercises.trial import Trial
-from gamekit.course.feedback import counted
 from gamekit.draw.search import board
 from gamekit.draw.style import SKY
 from gamekit.draw.tunnelz import layers

@@ -7,7 +7,8 @@ from typing import ClassVar
 import numpy as np
 from matplotlib.axes import Axes
 
-from gamekit.course.feedback import Mistake, counted
+from gamekit.core.words import counted
+from gamekit.course.feedback import Mistake
 from gamekit.course.puzzles.base import LEVELS, Puzzle
 from gamekit.draw import tricky_ways as draw
 from gamekit.search import a_star

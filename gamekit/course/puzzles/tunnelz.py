@@ -12,7 +12,8 @@ from matplotlib.lines import Line2D
 
 from gamekit.core.errors import SettingsError
 from gamekit.core.seeding import below
-from gamekit.course.feedback import Mistake, counted
+from gamekit.core.words import counted
+from gamekit.course.feedback import Mistake
 from gamekit.course.puzzles.base import Puzzle
 from gamekit.draw.style import SKY
 from gamekit.draw.tunnelz import layers

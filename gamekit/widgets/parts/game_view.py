@@ -13,11 +13,12 @@ from matplotlib.figure import Figure
 from gamekit.core import protocols, seeding
 from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, quoted
 from gamekit.core.settings import choose, fold
+from gamekit.core.words import escaped
 from gamekit.draw.pictures import picture
 from gamekit.draw.style import plain
 from gamekit.widgets.parts.pacer import Beat, Script, T, in_background
 from gamekit.widgets.parts.table import PERSON, G, Seating, Table
-from gamekit.widgets.parts.view import View, close_all, collecting, escaped
+from gamekit.widgets.parts.view import View, close_all, collecting
 
 Action: TypeAlias = Callable[[], Script | None]
 """Changes the state at once, or raises one of our errors and changes nothing. It may return an animation."""

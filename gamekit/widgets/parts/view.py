@@ -1,6 +1,5 @@
 """The base of all our widgets: how long they live, how they are styled, and what a stored notebook keeps of them."""
 
-import html
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
@@ -17,11 +16,6 @@ from gamekit.widgets.parts.pacer import Pacer
 _SHARED_CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 _made_by_cell: dict[str, list["View"]] = {}
-
-
-def escaped(text: object) -> str:
-    """Any text for an HTML widget. Dollar signs and backslashes stand alone, so that MathJax finds no formula."""
-    return html.escape(str(text)).replace("$", "<span>$</span>").replace("\\", "<span>\\</span>")
 
 
 class View(ipywidgets.VBox):

@@ -12,11 +12,12 @@ from matplotlib.figure import Figure
 from gamekit import search
 from gamekit.core.errors import GamekitError, LimitError
 from gamekit.core.settings import choose
+from gamekit.core.words import escaped
 from gamekit.draw.search.boards import Scene, paint
 from gamekit.draw.style import new_figure
 from gamekit.search.grid import FLOOR, GOAL, START, WALL, Cell, Grid
 from gamekit.search.steps import Steps
-from gamekit.widgets.parts.view import View, escaped, switch_class
+from gamekit.widgets.parts.view import View, switch_class
 from gamekit.widgets.search.playback import CSS, BoardImage
 from gamekit.widgets.search.stepper import Stepper
 

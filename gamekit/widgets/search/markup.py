@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Sequence
 from html import escape
 
+from gamekit.core.words import escaped
 from gamekit.draw.search import panels, tree
 from gamekit.search.recording import Frame
-from gamekit.widgets.parts.view import escaped
 
 
 def heading(text: str) -> str:

@@ -2,10 +2,10 @@
 
 from matplotlib.figure import Figure
 
+from gamekit.core.words import escaped
 from gamekit.draw.pictures import picture
 from gamekit.draw.search.boards import Scene
 from gamekit.search.racing import Entrant, race
-from gamekit.widgets.parts.view import escaped
 from gamekit.widgets.search import markup
 from gamekit.widgets.search.playback import BoardImage, Playback
 

@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core.errors import GamekitError
 from gamekit.core.files import FilePath
+from gamekit.core.words import escaped
 from gamekit.draw.pictures import picture
 from gamekit.draw.search.boards import Scene
 from gamekit.draw.search.games import GameProblem
@@ -17,7 +18,7 @@ from gamekit.draw.search.slides import export
 from gamekit.search.recording import Frame, Recording
 from gamekit.search.steps import Result, Step
 from gamekit.widgets.parts.pacer import in_background
-from gamekit.widgets.parts.view import escaped, switch_class
+from gamekit.widgets.parts.view import switch_class
 from gamekit.widgets.search import markup
 from gamekit.widgets.search.playback import BoardImage, Playback
 

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 from manifold3d import Manifold, OpType
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
 from gamekit.draw.marks import Points, disc, line, paint, polygon, text
@@ -19,6 +19,7 @@ from gamekit.draw.tricky_ways.plan import SEAT_COLOURS
 from gamekit.tricky_ways.board import Function
 from gamekit.tricky_ways.cubes import Cube
 from gamekit.tricky_ways.frame import GOALS
+from gamekit.widgets.parts.meshes import triangles
 
 MARBLE, BORE = 0.15, 0.175
 """The radius of a marble, and that of a groove or tunnel."""
@@ -49,13 +50,13 @@ def track(function: Function) -> Points:
 
 def ribbon(way: Sequence[Function], on_top: bool) -> NDArray[np.float32]:
     """The triangles of a band that lies along the upper or the lower part of a way."""
-    triangles = [np.empty((0, 6, 3))]
+    pieces = [np.empty((0, 6, 3))]
     for points in (points for function in way for points, level in stretches(function) if level == on_top):
         edge = np.asarray(line(points, 0.11, "").path.vertices)[:-1]
         left, right = np.split(np.insert(edge, 2, (GROOVE if on_top else TUNNEL) - 0.13, axis=1), 2)
         right = right[::-1]
-        triangles.append(np.stack([left[:-1], right[:-1], left[1:], right[:-1], right[1:], left[1:]], axis=1))
-    return np.concatenate(triangles).reshape(-1, 3).astype(np.float32)
+        pieces.append(np.stack([left[:-1], right[:-1], left[1:], right[:-1], right[1:], left[1:]], axis=1))
+    return np.concatenate(pieces).reshape(-1, 3).astype(np.float32)
 
 
 def resting_place(goal: str) -> Points:
@@ -105,19 +106,13 @@ def _inside(cube: Cube, radius: float) -> Manifold:
     return _union(parts)
 
 
-def _triangles(solid: Manifold) -> tuple[Points, Points]:
-    mesh = solid.calculate_normals(min_sharp_angle=35).to_mesh()
-    corners = np.asarray(mesh.vert_properties)[np.asarray(mesh.tri_verts).ravel()]
-    return corners[:, :3], corners[:, 3:6]
-
-
-def _shape(position: Points, normal: Points, uv: Points, shaded: NDArray[np.bool_]) -> Shape:
+def _shape(position: ArrayLike, normal: ArrayLike, uv: ArrayLike, shaded: NDArray[np.bool_]) -> Shape:
     """Hollows are stained darker, which makes them readable from any side and in any light."""
     colour = np.where(shaded[:, np.newaxis], (0.72, 0.56, 0.42), 1.0)
     return Shape(*(np.ascontiguousarray(array, dtype=np.float32) for array in (position, normal, uv, colour)))
 
 
-def _by_triangle(values: Points) -> Points:
+def _by_triangle(values: NDArray[np.float32]) -> Points:
     return np.repeat(values.reshape(-1, 3, 3).mean(axis=1), 3, axis=0)
 
 
@@ -125,7 +120,7 @@ def _by_triangle(values: Points) -> Points:
 def cube_shape(cube: Cube, tile: int) -> Shape:
     """The cube in pose 0, around the origin, with its wood from that tile of `cube_picture`."""
     grooves = _union(_bore(course(*ends), 0.5 + GROOVE, BORE) for ends in cube.grooves)
-    position, normal = _triangles(_block((0.985,) * 3) - grooves - _inside(cube, BORE))
+    position, normal = triangles(_block((0.985,) * 3) - grooves - _inside(cube, BORE))
     facing = _by_triangle(normal)
     (x, y, z), axis = position.T, np.abs(facing).argmax(axis=1)
     u, v = np.where(axis == 0, y, x) * 0.96 + 0.5, np.where(axis == 2, y, z) * 0.96 + 0.5
@@ -136,7 +131,7 @@ def cube_shape(cube: Cube, tile: int) -> Shape:
 @lru_cache(maxsize=64)
 def core_corners(cube: Cube) -> NDArray[np.float32]:
     """The triangles of a slim cast of the cube's tunnels and funnel, for the X-ray."""
-    return _triangles(_inside(cube, 0.1) ^ _block((0.97,) * 3))[0].astype(np.float32)
+    return triangles(_inside(cube, 0.1) ^ _block((0.97,) * 3))[0]
 
 
 @cache
@@ -144,7 +139,7 @@ def tower_shape() -> Shape:
     tower = _block((0.96, 0.96, 0.8), (0, 0, -0.6)) + _block((0.74, 0.74, 0.9), (0, 0, 0.15))
     tower -= _union(_bore(course(None, side), GROOVE, BORE) for side in TOWARDS)
     tower -= Manifold.cylinder(0.62, 0.14, 0.31, 24)
-    position, normal = _triangles(tower)
+    position, normal = triangles(tower)
     carved = (_by_triangle(normal)[:, :2] * _by_triangle(position)[:, :2]).sum(axis=1) < -0.01
     return _shape(position, normal, position[:, [0, 2]] * 0.1 + (0.12, 0.35), carved)
 
@@ -153,7 +148,7 @@ def tower_shape() -> Shape:
 def arrow_corners() -> NDArray[np.float32]:
     """The triangles of an arrow that points north."""
     head = Manifold.hull_points([(x, y, z) for x, y in ((-0.3, 0), (0.3, 0), (0, 0.36)) for z in (0, 0.08)])
-    return _triangles(head + _block((0.26, 0.3, 0.08), (0, -0.12, 0.04), bevel=0.005))[0].astype(np.float32)
+    return triangles(head + _block((0.26, 0.3, 0.08), (0, -0.12, 0.04), bevel=0.005))[0]
 
 
 @cache
@@ -169,7 +164,7 @@ def base_shape() -> Shape:
         hollows.append(Manifold.batch_hull([dish.translate((*end, FRAME_TOP)) for end in ends]))
     for seat in range(1, 5):
         hollows.append(Manifold.batch_hull([tray.translate((*hand_place(seat, k)[:2], FRAME_TOP)) for k in (0, 5)]))
-    position, normal = _triangles(base - _union(hollows))
+    position, normal = triangles(base - _union(hollows))
     left, right, front, back = _BASE
     uv = (position[:, :2] - (left, front)) / (right - left, back - front)
     return _shape(position, normal, uv, _by_triangle(position)[:, 2] < FRAME_TOP - 0.004)

@@ -6,12 +6,12 @@ from collections.abc import Iterator
 
 import ipywidgets
 
+from gamekit.core.words import escaped
 from gamekit.draw.tricky_ways.plan import MARBLE_COLOURS, SEAT_COLOURS
 from gamekit.tricky_ways.game import MODIFICATIONS, Game
 from gamekit.tricky_ways.rules import Timer
 from gamekit.tricky_ways.turn import MAX_SECONDS
 from gamekit.widgets.parts.pacer import Beat, Pacer, event_loop
-from gamekit.widgets.parts.view import escaped
 from gamekit.widgets.tricky_ways.scene import Sight
 
 

@@ -12,7 +12,6 @@ from typing import Any
 
 import numpy as np
 import pythreejs as three
-from numpy.typing import NDArray
 from scipy.spatial.transform import Rotation
 
 from gamekit.draw.style import BLUE, RED
@@ -23,6 +22,7 @@ from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.rules import HANDS
+from gamekit.widgets.parts.meshes import geometry
 from gamekit.widgets.parts.pacer import Beat, together
 from gamekit.widgets.parts.stage import Point, Stage, glide, place
 from gamekit.widgets.tricky_ways import carving
@@ -58,7 +58,7 @@ class Toy:
         self._solid, self._hinted, self._held = (wood(grain, color=tint) for tint in ("white", "#B8F0C8", "#FFC070"))
         self._glass = wood(grain, transparent=True, opacity=0.72)
         blue = three.MeshBasicMaterial(color=BLUE, opacity=0.6, **_ON_TOP)
-        core = cache(lambda inside: _geometry(position=carving.core_corners(inside)))
+        core = cache(lambda inside: geometry(position=carving.core_corners(inside)))
         self._cubes = {}
         square = three.PlaneBufferGeometry(0.29, 0.29)
         for tile, cube in enumerate(cubes.cubes):
@@ -104,14 +104,14 @@ class Toy:
         self.stage.add_target(self._gap, self._reporter(lambda: self._empty))
         ring = three.TorusBufferGeometry(0.3, 0.05, 8, 24)
         self._rings = [three.Mesh(ring, self._lit, visible=False) for _ in SIDES]
-        arrow = _geometry(position=carving.arrow_corners())
+        arrow = geometry(position=carving.arrow_corners())
         self._arrows = {side: three.Mesh(arrow, self._lit, castShadow=True, visible=False) for side in SIDES}
         for side, mesh in self._arrows.items():
             self.stage.add_target(mesh, self._reporter(lambda side=side: side))
         self._trails = {}
         for on_top, colour in ((False, BLUE), (True, RED)):
             paint = three.MeshBasicMaterial(color=colour, side="DoubleSide", **_ON_TOP)
-            band = _geometry(position=np.zeros((3, 3), dtype=np.float32))
+            band = geometry(position=np.zeros((3, 3), dtype=np.float32))
             self._trails[on_top] = three.Mesh(band, paint, frustumCulled=False, renderOrder=2 + on_top)
         self.stage.add(*self._rings, *self._trails.values())
 
@@ -227,10 +227,5 @@ class Toy:
             yield self._figures[seat], carving.space(space) + np.array([0, 0, 0.24 * spaces[:seat].count(space)])
 
 
-def _geometry(**arrays: NDArray[np.float32]) -> three.BufferGeometry:
-    attributes = {name: three.BufferAttribute(array, normalized=False) for name, array in arrays.items()}
-    return three.BufferGeometry(attributes=attributes)
-
-
 def _mesh(shape: carving.Shape, material: three.Material) -> three.Mesh:
-    return three.Mesh(_geometry(**shape._asdict()), material, castShadow=True)
+    return three.Mesh(geometry(**shape._asdict()), material, castShadow=True)

@@ -14,6 +14,7 @@ from gamekit.draw.style import INK, ORANGE
 from gamekit.tunnelz import Move
 from gamekit.tunnelz.moves import SIZE, Cell
 from gamekit.tunnelz.paths import NEIGHBOURS
+from gamekit.widgets.parts.meshes import triangles
 from gamekit.widgets.tunnelz.scene import Sight
 
 Points = NDArray[np.float32]
@@ -33,13 +34,6 @@ def facing(direction: ArrayLike) -> Rotation:
     """A turn that points a solid along an axis. Each is made pointing along z."""
     x, y, z = np.asarray(direction)
     return Rotation.from_rotvec(np.array([-y, x, 0]) * np.pi / 2 if z == 0 else (np.pi * (z < 0), 0, 0))
-
-
-def triangles(solid: Manifold) -> tuple[Points, Points]:
-    """The corners of a solid's triangles, and their normals."""
-    mesh = solid.calculate_normals(min_sharp_angle=50).to_mesh()
-    corners = np.asarray(mesh.vert_properties, dtype=np.float32)[np.asarray(mesh.tri_verts).ravel()]
-    return corners[:, :3].copy(), corners[:, 3:6].copy()
 
 
 def block(grown: float = 0) -> Manifold:

@@ -14,6 +14,7 @@ from gamekit.draw.tunnelz.look import PAINT, SIDE_PAINT, WALL_PAINT
 from gamekit.tunnelz import Block, Game, Move
 from gamekit.tunnelz.cube import BLACK, BLOCKS_PER_TUNNEL, COLOURS, WHITE
 from gamekit.tunnelz.moves import AXES, BY_MOUTH, INSIDE, SIZE
+from gamekit.widgets.parts.meshes import geometry, triangles
 from gamekit.widgets.parts.pacer import Beat
 from gamekit.widgets.parts.stage import Point, Stage, place
 from gamekit.widgets.tunnelz import shapes
@@ -152,8 +153,8 @@ class Toy:
 
 
 def _geometry(solid: Manifold) -> three.BufferGeometry:
-    position, normal = (three.BufferAttribute(array, normalized=False) for array in shapes.triangles(solid))
-    return three.BufferGeometry(attributes={"position": position, "normal": normal})
+    position, normal = triangles(solid, sharp=50)
+    return geometry(position=position, normal=normal)
 
 
 def _centre(block: Block) -> NDArray[np.float64]:

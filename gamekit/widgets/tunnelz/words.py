@@ -4,6 +4,7 @@ from collections.abc import Collection
 
 import numpy as np
 
+from gamekit.core.words import counted
 from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, winning_moves
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.moves import cell_names
@@ -14,10 +15,6 @@ _ADVISER = AlphaBeta(depth=4)
 
 def _where(block: Block) -> str:
     return cell_names(block.inside) + ", half sticking out" * (len(block.inside) == 1)
-
-
-def _counted(count: int, thing: str) -> str:
-    return f"{count} {thing}{'s' * (count != 1)}"
 
 
 def preview(game: Game, move: Move) -> str:
@@ -34,7 +31,7 @@ def report(game: Game) -> str:
     if move == SWAP:
         return "Seat 2 has swapped: it now plays White, and seat 1 plays Black."
     shoved, mover = len(before.preview(move).shoved), before.colour_to_move
-    text = f"{mover.title()} played {move}" + f" and shoved {_counted(shoved, 'block')}" * bool(shoved) + "."
+    text = f"{mover.title()} played {move}" + f" and shoved {counted(shoved, 'block')}" * bool(shoved) + "."
     if winner := game.winning_colour:
         whose = "the" if winner == mover else f"{winner.title()}'s"
         return f"{text} That completes {whose} path {cell_names(game.winning_path)}."
@@ -47,14 +44,14 @@ def facts(game: Game, highlights: Collection[str]) -> list[str]:
     """What each highlight shows."""
     mover, lines = game.colour_to_move, []
     if "groups" in highlights:
-        lines.append(", ".join(f"{c.title()} has {_counted(len(game.groups(c)), 'group')}" for c in COLOURS) + ".")
+        lines.append(", ".join(f"{c.title()} has {counted(len(game.groups(c)), 'group')}" for c in COLOURS) + ".")
     if "threats" in highlights and not game.is_over:
         colour, moves = urgent(game)
-        news = f"{colour.title()} {'can' if colour == mover else 'threatens to'} win in {_counted(len(moves), 'way')}."
+        news = f"{colour.title()} {'can' if colour == mover else 'threatens to'} win in {counted(len(moves), 'way')}."
         lines.append(news if moves else "Nobody can win with one move.")
     if "path" in highlights and not game.is_over:
         to_go = game.cells_to_go(mover)
-        lines.append(f"{mover.title()} " + (f"has {_counted(to_go, 'cell')} to go." if to_go else "is walled off."))
+        lines.append(f"{mover.title()} " + (f"has {counted(to_go, 'cell')} to go." if to_go else "is walled off."))
     return lines
 
 
