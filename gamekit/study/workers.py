@@ -120,7 +120,10 @@ def progress_bar(games: int, wanted: bool = True) -> Iterator[Callable[[int], ob
     if not (wanted and console.is_watched()):
         yield lambda finished: None
         return
-    from tqdm.auto import tqdm
+    from tqdm import tqdm
 
-    with tqdm(total=games, unit=" games", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05) as bar:
+    line = console.passing_line()
+    with tqdm(
+        total=games, file=line, unit=" games", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05
+    ) as bar:
         yield bar.update

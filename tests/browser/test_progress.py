@@ -1,0 +1,34 @@
+import subprocess
+import sys
+
+from playwright.sync_api import expect
+
+from tests.browser.driver import NOTEBOOK
+
+CELL = """
+import pathlib, time
+from gamekit import simulate, tunnelz as tz
+
+def slow(game, rng):
+    time.sleep(0 if pathlib.Path("seen").exists() else 0.02)
+    return game.legal_moves()[0]
+
+len(simulate(tz.Rules(blocks=1), slow, games=4000, workers=1))
+"""
+
+
+def test_the_progress_bar_shows_and_leaves_nothing_that_nbval_would_miss(lab):
+    lab.open(cells=[CELL])
+    lab.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
+    output = lab.cell(0)
+    expect(output).to_contain_text("games/s")
+    (lab.folder / "seen").touch()
+    expect(output).to_contain_text("4000")
+    expect(output).not_to_contain_text("games/s")
+
+    lab.page.evaluate(f"{NOTEBOOK}.context.save()")
+    saved = lab.folder / "notebook.ipynb"
+    assert "execute_result" in saved.read_text("utf-8") and "games/s" not in saved.read_text("utf-8")
+    check = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", saved.name]
+    done = subprocess.run(check, cwd=lab.folder, capture_output=True, text=True)
+    assert done.returncode == 0, done.stdout
