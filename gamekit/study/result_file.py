@@ -46,4 +46,7 @@ def read(text: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
     for name, columns in COLUMNS.items():
         if content[name][0] != list(columns) or any(len(row) != len(columns) for row in content[name]):
             raise FileFormatError(f"The table {name!r} must have the columns {', '.join(columns)}.")
-    return content["settings"], {name: frame(name, content[name][1:]) for name in COLUMNS}
+    tables = {name: frame(name, content[name][1:]) for name in COLUMNS}
+    if not tables["bands"][["variant", "score"]].equals(tables["scores"][["variant", "score"]]):
+        raise FileFormatError("The table 'bands' must have a row for each row of 'scores'.")
+    return content["settings"], tables

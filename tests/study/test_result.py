@@ -67,8 +67,9 @@ def test_shipped_results_open_by_name(monkeypatch, tmp_path):
         (SAMPLE.read_text()[:2000], "damaged"),
         (SAMPLE.read_text().replace('"format":1', '"format":2'), "newer gamekit"),
         (SAMPLE.read_text().replace('"fair"', '"fare"'), "must have the columns"),
+        (SAMPLE.read_text().replace('["bias=0.0",0.0,0.49', '["bias=0.0",7.0,0.49'), "a row for each row of 'scores'"),
     ],
-    ids=range(6),
+    ids=range(7),
 )
 def test_other_files_are_refused(tmp_path, text, message):
     (path := tmp_path / "result.json").write_text(text)
