@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import whole
+from gamekit.core.words import counted
 from gamekit.search.nodes import Node
 from gamekit.search.problem import MAX_NODES, checked_state, estimate, require
 from gamekit.search.steps import Result, Search, Step, Steps
@@ -105,7 +106,7 @@ def _ending(answer: Verdict | Node | None) -> tuple[Any, ...]:
     if answer is None:
         return "no path", "There is no path: nothing is left to try."
     if isinstance(answer, Node):
-        moves = f"{answer.depth:,} move{'' if answer.depth == 1 else 's'}"
+        moves = counted(answer.depth, "move")
         return "found", f"Done: the path to {{node}} has {moves} and costs {{g}}.", answer
     sentence = "Done: the best move is {node}, worth {value}." if answer.leaf.parent else "The game is over: {value}."
     return "found", sentence, answer.leaf, answer.value

@@ -6,6 +6,7 @@ from collections.abc import Callable, Generator, Mapping
 from dataclasses import dataclass, field
 from typing import Any, Literal, TypeAlias
 
+from gamekit.core.words import counted
 from gamekit.search.nodes import Frontier, Node
 from gamekit.search.problem import Heuristic, figure, label
 
@@ -96,7 +97,7 @@ class Step:
     def _listed(self, nodes: tuple[Node, ...]) -> str:
         names = [self.search.name(node) for node in sorted(nodes[:5], key=lambda node: node.rank)]
         if len(names) > 4 or len("".join(names)) > 36:
-            return f"{len(nodes):,} state{'s' * (len(nodes) > 1)}"
+            return counted(len(nodes), "state")
         return " and ".join(filter(None, (", ".join(names[:-1]), names[-1])))
 
     def __repr__(self) -> str:

@@ -10,6 +10,7 @@ from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError
 from gamekit.core.seeding import below
 from gamekit.core.settings import whole
+from gamekit.core.words import counted
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level, Pose
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, cell_named, side_named
@@ -155,7 +156,7 @@ class Roll(Drawn):
     def __str__(self) -> str:
         way = ", ".join(f"{function.kind} {function.cell}" for function in self.functions)
         end = f"into goal {self.goal}" if self.goal else f"to a dead end ({self.dead_end})"
-        return f"{self.points} point{'s' * (self.points != 1)} {end}: {way}"
+        return f"{counted(self.points, 'point')} {end}: {way}"
 
     def __repr__(self) -> str:
         return f"{self.board!r}.roll({self.side!r})"

@@ -11,6 +11,7 @@ from itertools import islice
 
 from gamekit.core.errors import LimitError, SettingsError
 from gamekit.core.settings import whole
+from gamekit.core.words import counted
 from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POSES, Level
@@ -75,7 +76,7 @@ class Route:
 
     def __repr__(self) -> str:
         cells = " ".join(function.cell for function in self.functions)
-        return f"<Route {cells} into {self.goal}: {self.points} point{'s' * (self.points != 1)}>"
+        return f"<Route {cells} into {self.goal}: {counted(self.points, 'point')}>"
 
 
 def all_routes(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Route, ...]:

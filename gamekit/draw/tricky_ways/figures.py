@@ -10,6 +10,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import choose
+from gamekit.core.words import counted
 from gamekit.draw.marks import Mark, disc, paint, text
 from gamekit.draw.pictures import figure_of
 from gamekit.draw.style import GREEN, GREY, INK, new_figure, plain
@@ -97,7 +98,7 @@ def _board_figure(model: Board) -> Figure:
 @figure_of.register
 def _roll_figure(roll: Roll) -> Figure:
     figure = new_figure(4.0, 4.25)
-    end = f"{roll.points} point{'s' * (roll.points != 1)}, into {roll.goal}" if roll.goal else "a dead end"
+    end = f"{counted(roll.points, 'point')}, into {roll.goal}" if roll.goal else "a dead end"
     board(roll, figure.add_subplot()).set_title(f"Rolled {SIDE_NAMES[roll.side]}: {end}", color=INK)
     return figure
 

@@ -7,6 +7,7 @@ from dataclasses import dataclass, replace
 from typing import TypeAlias
 
 from gamekit.core.errors import IllegalMoveError
+from gamekit.core.words import counted
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cubes import Pose
 from gamekit.tricky_ways.frame import SIDES
@@ -106,7 +107,7 @@ class Draft:
             return "You may look, but no modification is left. Click the frame to put the cube down."
         if count < MODIFICATIONS:
             left = MODIFICATIONS - count
-            return f"{left} modification{'s' * (left > 1)} to go. Click a cube to slide, rotate or jump it."
+            return f"{counted(left, 'modification')} to go. Click a cube to slide, rotate or jump it."
         if count > MODIFICATIONS:
             return f"The fourth modification spends your red marble. Click the empty cell {empty} to place the tower."
         joker = ", or make a fourth modification with your joker" * self.game.has_joker
