@@ -2,11 +2,12 @@
 
 from importlib import import_module
 
-import lazy_loader
-
 from gamekit.core import display as _display
+from gamekit.core import runtime as _runtime
 
 # The public names are listed in __init__.pyi. Each is imported on first use, which keeps `import gamekit` light.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = _runtime.lazy_names(__name__, __file__)
 
+import_module("gamekit.tricky_ways")  # each game registers itself
+import_module("gamekit.tunnelz")
 _display.set_hook(lambda model: import_module("gamekit.draw.pictures").mime_bundle(model))

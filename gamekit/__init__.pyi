@@ -1,5 +1,14 @@
 from . import course, draw, search, study, tricky_ways, tunnelz, widgets
-from .core.errors import FileFormatError, GamekitError, IllegalMoveError, LimitError, NotationError, SettingsError
+from .core.errors import (
+    FileFormatError,
+    GamekitError,
+    IllegalMoveError,
+    LimitError,
+    MissingLibraryError,
+    NotationError,
+    SettingsError,
+)
+from .core.games import register_game
 from .study import Study, simulate
 
 __all__ = [
@@ -7,11 +16,13 @@ __all__ = [
     "GamekitError",
     "IllegalMoveError",
     "LimitError",
+    "MissingLibraryError",
     "NotationError",
     "SettingsError",
     "Study",
     "course",
     "draw",
+    "register_game",
     "search",
     "simulate",
     "study",

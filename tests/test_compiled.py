@@ -10,13 +10,13 @@ from gamekit.core import compiled, seeding
 def draws(seed, game, purpose):
     state = np.zeros(4, np.uint64)
     compiled.start_stream(state, seed, game, purpose)
-    return [compiled.below(state, 10**9) for _ in range(20)]
+    return [compiled.random_below(state, 10**9) for _ in range(20)]
 
 
 @pytest.mark.parametrize("key", [(0, 0, 0), (1, 17, 3), (seeding.MAX_SEED, 10**12, 5)])
 def test_kernels_draw_what_python_draws(key):
     rng = seeding.stream(*key)
-    assert draws(*key) == [seeding.below(rng, 10**9) for _ in range(20)]
+    assert draws(*key) == [seeding.random_below(rng, 10**9) for _ in range(20)]
 
 
 def test_compiled_code_is_cached_away_from_its_source_which_may_be_read_only():

@@ -9,7 +9,7 @@ import nbformat
 
 from gamekit.cli.lab import with_defaults
 from gamekit.core.errors import GamekitError
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 
 BOARDS = {"tricky-ways": "TrickyWaysBoard", "tunnelz": "TunnelzCube"}
 
@@ -19,7 +19,7 @@ _DEFAULTS = {"Voila.ip": "127.0.0.1", "Voila.tornado_settings": {"headers": {"Co
 
 
 def run(game: str, *, flags: Sequence[str]) -> None:
-    game = choose(game, BOARDS, "game")
+    game = checked_name(game, BOARDS, "game")
     if find_spec("voila") is None:
         raise GamekitError('This needs Voilà, which is an optional extra. Install it with: pip install "voila>=0.5.8"')
     from voila.app import Voila

@@ -3,29 +3,26 @@
 import sys
 from typing import Any
 
-
-def _notebook_kernel() -> Any:
-    ipython = sys.modules.get("IPython")
-    return getattr(ipython and ipython.get_ipython(), "kernel", None)
+from gamekit.core import runtime
 
 
 def is_watched() -> bool:
     """Whether someone is looking: at a terminal, or at a notebook that nbval or nbconvert is not running."""
-    if (kernel := _notebook_kernel()) is None:
+    if (request := runtime.notebook_request()) is None:
         return sys.stderr is not None and sys.stderr.isatty()
     # JupyterLab offers to answer input(); programs that run a notebook do not.
-    return bool(kernel.get_parent("shell").get("content", {}).get("allow_stdin"))
+    return bool(request.get("content", {}).get("allow_stdin"))
 
 
 def tell(message: str) -> None:
     """Say something on standard error, unless a program is running this notebook and would store it."""
-    if _notebook_kernel() is None or is_watched():
+    if runtime.notebook_request() is None or is_watched():
         print(message, file=sys.stderr, flush=True)
 
 
 def passing_line() -> Any:
     """A file for a line that is written again and again, and at last blanked, as a progress bar is."""
-    return sys.stderr if _notebook_kernel() is None else _CellLine()
+    return sys.stderr if runtime.notebook_request() is None else _CellLine()
 
 
 class _CellLine:

@@ -25,6 +25,13 @@ class LimitError(GamekitError):
     """Input beyond a stated limit."""
 
 
+class MissingLibraryError(GamekitError, ImportError):
+    """Something that needs a library which is not installed."""
+
+    def __init__(self, message: str, name: str | None = None) -> None:
+        ImportError.__init__(self, message, name=name)
+
+
 def quoted(value: object, limit: int = 60) -> str:
     """A user's value as it should stand in a message: quoted, and cut if it is long."""
     try:

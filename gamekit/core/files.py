@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gamekit.core.errors import FileFormatError, GamekitError, LimitError, quoted
-from gamekit.core.settings import choose, fold, whole
+from gamekit.core.settings import checked_int, checked_name, name_key
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 12
@@ -48,7 +48,7 @@ def locate(source: FilePath, pattern: str, what: str) -> Path:
         return Path(os.path.expanduser(source))  # noqa: PTH111  # Path.expanduser raises for an unknown user
     ours = {file.stem: file for file in sorted(shipped("data").glob(pattern))}
     with naming(f"There is no file {source}"):
-        return ours[choose(source, ours, f"shipped {what}")]
+        return ours[checked_name(source, ours, f"shipped {what}")]
 
 
 def decode(data: bytes) -> str:
@@ -104,8 +104,8 @@ def lines(text: str) -> list[tuple[int, str]]:
 
 def check_format(table: Mapping[str, Any], newest: int, what: str) -> None:
     """Refuse a file from a later gamekit by its `format`, before anything else in it is called a mistake."""
-    version = next((value for key, value in table.items() if fold(str(key)) == "format"), newest)
-    if whole(version, "format", 1, 10**6) > newest:
+    version = next((value for key, value in table.items() if name_key(str(key)) == "format"), newest)
+    if checked_int(version, "format", 1, 10**6) > newest:
         raise FileFormatError(f"This {what} is in format {version}, from a newer gamekit. Upgrade to open it.")
 
 

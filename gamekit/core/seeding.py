@@ -45,7 +45,7 @@ def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
     return np.random.Generator(bits)
 
 
-def generator(rng: object) -> np.random.Generator:
+def checked_generator(rng: object) -> np.random.Generator:
     """`rng`, if it is a generator. People often give a seed instead."""
     import numpy as np
 
@@ -54,6 +54,6 @@ def generator(rng: object) -> np.random.Generator:
     return rng
 
 
-def below(rng: np.random.Generator, count: int) -> int:
-    """A number from 0 to `count - 1`, drawn exactly as `compiled.below` draws it."""
-    return int(generator(rng).random() * count)
+def random_below(rng: np.random.Generator, count: int) -> int:
+    """A number from 0 to `count - 1`, drawn exactly as `compiled.random_below` draws it."""
+    return int(checked_generator(rng).random() * count)

@@ -14,22 +14,22 @@ from gamekit.core.errors import SettingsError, quoted
 T = TypeVar("T")
 
 
-def fold(name: str) -> str:
+def name_key(name: str) -> str:
     """What two spellings of a name have in common: `Tricky Ways` and `tricky_ways` both give `trickyways`."""
     return re.sub(r"[\s_\-–]+", "", unicodedata.normalize("NFKC", name)).casefold()
 
 
-def choose(name: object, valid: Iterable[str], what: str) -> str:
+def checked_name(name: object, valid: Iterable[str], what: str) -> str:
     """The valid name that `name` spells. Otherwise the error offers the nearest one and lists them all."""
     options = list(valid)
-    by_fold = {fold(option): option for option in options}
+    by_fold = {name_key(option): option for option in options}
     hint = ""
     if isinstance(name, str):
         if name in options:
             return name
-        if fold(name) in by_fold:
-            return by_fold[fold(name)]
-        if near := difflib.get_close_matches(fold(name[:100]), by_fold, n=1):
+        if name_key(name) in by_fold:
+            return by_fold[name_key(name)]
+        if near := difflib.get_close_matches(name_key(name[:100]), by_fold, n=1):
             hint = f" Did you mean {by_fold[near[0]]!r}?"
     choices = f"Choose from: {', '.join(options)}." if options else "There are none."
     raise SettingsError(f"Unknown {what} {quoted(name)}.{hint} {choices}")
@@ -40,14 +40,14 @@ def known_keys(settings: Mapping[str, T], valid: Iterable[str], what: str) -> di
     options = list(valid)
     result: dict[str, T] = {}
     for key, value in settings.items():
-        name = choose(key, options, what)
+        name = checked_name(key, options, what)
         if name in result:
             raise SettingsError(f"The {what} {name!r} is given twice, in different spellings. Keep one.")
         result[name] = value
     return result
 
 
-def build(make: Callable[..., T], settings: Mapping[str, Any], what: str) -> T:
+def call_with_settings(make: Callable[..., T], settings: Mapping[str, Any], what: str) -> T:
     """Call `make` with keyword arguments as a user spelt them. `what` names one of them: 'setting of greedy'."""
     parameters = inspect.signature(make).parameters.values()
     if any(parameter.kind is parameter.VAR_KEYWORD for parameter in parameters):
@@ -61,11 +61,11 @@ def build(make: Callable[..., T], settings: Mapping[str, Any], what: str) -> T:
 
 def named_player(players: Mapping[str, Callable[..., T]], name: object, settings: Mapping[str, Any]) -> T:
     """The built-in player of that name, with those settings."""
-    proper = choose(name, players, "player")
-    return build(players[proper], settings, f"setting of {proper}")
+    proper = checked_name(name, players, "player")
+    return call_with_settings(players[proper], settings, f"setting of {proper}")
 
 
-def whole(value: object, what: str, low: int, high: int) -> int:
+def checked_int(value: object, what: str, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`. A float with no fraction, such as 1e6, is accepted."""
     if isinstance(value, float) and value.is_integer():
         value = int(value)
@@ -74,7 +74,7 @@ def whole(value: object, what: str, low: int, high: int) -> int:
     return int(value)
 
 
-def number(value: object, what: str, low: float, high: float) -> float:
+def checked_float(value: object, what: str, low: float, high: float) -> float:
     """`value` as a float from `low` to `high`."""
     real: Any = value
     if isinstance(value, bool) or not isinstance(value, numbers.Real) or not low <= real <= high:
@@ -86,7 +86,7 @@ def _not_a_number(value: object) -> str:
     return quoted(value) + (", which is text: write numbers without quotes" if isinstance(value, str) else "")
 
 
-def switch(value: Any, what: str) -> bool:
+def checked_bool(value: Any, what: str) -> bool:
     """`value` as a bool. Text is refused, since Python would take "false" for true."""
     plain = value.item() if getattr(value, "shape", None) == () else value  # numpy's scalars
     if isinstance(plain, int) and plain in (0, 1):
@@ -94,7 +94,7 @@ def switch(value: Any, what: str) -> bool:
     raise SettingsError(f"{what} must be true or false (without quotes), not {quoted(value)}.")
 
 
-def settle(instance: object, **values: object) -> None:
+def set_frozen_fields(instance: object, **values: object) -> None:
     """Store checked values on a frozen dataclass, from its `__post_init__`."""
     for name, value in values.items():
         object.__setattr__(instance, name, value)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
-from gamekit.core.settings import choose, whole
+from gamekit.core.settings import checked_int, checked_name
 from gamekit.course.printing import PAPERS, WIDTH, Pen, Strip, pdf
 from gamekit.course.puzzles import KINDS, LEVELS, Puzzle, puzzle
 from gamekit.course.puzzles.tricky_ways import WayPuzzle
@@ -63,8 +63,8 @@ class Item(NamedTuple):
 
 def plan(game: str, puzzles: int, level: str, seed: int) -> list[Item]:
     """Which puzzles a sheet has: one game after the other, and in each the easiest first."""
-    game, level = choose(game, [*KINDS, "both"], "game"), choose(level, [*LEVELS, "mixed"], "level")
-    puzzles, seed = whole(puzzles, "puzzles", 1, MAX_PUZZLES), whole(seed, "seed", 0, MAX_SEED)
+    game, level = checked_name(game, [*KINDS, "both"], "game"), checked_name(level, [*LEVELS, "mixed"], "level")
+    puzzles, seed = checked_int(puzzles, "puzzles", 1, MAX_PUZZLES), checked_int(seed, "seed", 0, MAX_SEED)
     games = list(KINDS) if game == "both" else [game]
     items: list[Item] = []
     for turn, name in enumerate(games):
@@ -76,7 +76,7 @@ def plan(game: str, puzzles: int, level: str, seed: int) -> list[Item]:
 
 
 def worksheet(items: list[Item], *, paper: str) -> Worksheet:
-    paper, title = choose(paper, PAPERS, "paper"), f"Puzzle sheet {items[0].seed // MAX_PUZZLES}"
+    paper, title = checked_name(paper, PAPERS, "paper"), f"Puzzle sheet {items[0].seed // MAX_PUZZLES}"
     made = [(item, puzzle(item.game, level=item.level, seed=item.seed)) for item in items]
     answers = [Strip(2.32, partial(_answer, item, one)) for item, one in made]
     return Worksheet(

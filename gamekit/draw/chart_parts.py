@@ -10,7 +10,7 @@ from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.draw.style import DASHES, GREY, INK, MARKERS, PALE, SERIES, plain
 from gamekit.study import StudyResult
 from gamekit.study.measures import measure
@@ -45,7 +45,7 @@ def of_variants(table: pd.DataFrame, variants: Variants) -> pd.DataFrame:
     if variants is None:
         return table
     valid = table["variant"].unique()
-    names = [choose(name, valid, "variant") for name in ([variants] if isinstance(variants, str) else variants)]
+    names = [checked_name(name, valid, "variant") for name in ([variants] if isinstance(variants, str) else variants)]
     if not names:
         raise SettingsError("Name at least one variant, or leave variants out to draw them all.")
     return pd.concat([table[table["variant"] == name] for name in dict.fromkeys(names)])
@@ -53,7 +53,9 @@ def of_variants(table: pd.DataFrame, variants: Variants) -> pd.DataFrame:
 
 def of_subject(table: pd.DataFrame, subject: str | None) -> pd.DataFrame:
     return (
-        table if subject is None else table[table["subject"] == choose(subject, table["subject"].unique(), "subject")]
+        table
+        if subject is None
+        else table[table["subject"] == checked_name(subject, table["subject"].unique(), "subject")]
     )
 
 

@@ -14,7 +14,7 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.style import BLUE, GREY, INK, PALE, RED, new_figure
@@ -138,7 +138,7 @@ def estimates(
     rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
     name = rows["measure"].iloc[0]
     if over is not None:
-        over = choose(over, result.parameters, "parameter")
+        over = checked_name(over, result.parameters, "parameter")
         others = [parameter for parameter in result.parameters if parameter != over]
         return _lines(result, rows.dropna(subset=over), over, [*others, *_subjects(name)], title, ax)
     ax, keyed = _rows(ax, rows), []
@@ -241,9 +241,9 @@ def heat_map(
     rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
     if not result.parameters:
         raise SettingsError("A heat map needs a grid of parameters, from Study.grid.")
-    y = y and choose(y, result.parameters, "parameter")
+    y = y and checked_name(y, result.parameters, "parameter")
     rest = [parameter for parameter in result.parameters if parameter != y]
-    x = choose(rest[-1] if x is None and rest else x, rest, "parameter for x")
+    x = checked_name(rest[-1] if x is None and rest else x, rest, "parameter for x")
     rows, name = rows.dropna(subset=x), rows["measure"].iloc[0]
     down = [*([y] if y else []), *(other for other in rest if other != x), *_subjects(name)]
     row_of, row_names = pd.Series(parts.names(rows, down)).factorize()

@@ -11,7 +11,7 @@ from math import inf, isclose
 from typing import Any
 
 from gamekit.core.display import Drawn
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.search.nodes import Node
 from gamekit.search.paths import a_star, flood_fill, greedy_best_first
 from gamekit.search.problem import MAX_NODES, Edge, Heuristic, Problem, checked_edges, estimate, figure, label, require
@@ -88,7 +88,7 @@ def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_0
     nearest the start, and as many again that A* and greedy search meet on their way to a goal.
     """
     require(problem, PATH_MEMBERS, "The heuristic checker")
-    limit = whole(limit, "limit", 1, MAX_NODES)
+    limit = checked_int(limit, "limit", 1, MAX_NODES)
     survey = _Survey(problem)
     exhaustive = survey.follow(flood_fill(survey, limit=MAX_NODES), limit)
     if not exhaustive:

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 
 from gamekit.core.errors import LimitError, SettingsError
 from gamekit.core.seeding import MAX_SEED
-from gamekit.core.settings import number, whole
+from gamekit.core.settings import checked_float, checked_int
 from gamekit.search.nodes import Node
 from gamekit.search.problem import TreeGame
 from gamekit.search.running import GAME_MEMBERS, Verdict, algorithm
@@ -90,7 +90,7 @@ def monte_carlo_tree_search(
 ) -> TreeSearch:
     """Grow a tree towards the moves that do well in random games, and choose the move that was tried most."""
     tree = Tree(game, seed, exploration)
-    for _ in range(whole(playouts, "playouts", 1, 10**9)):
+    for _ in range(checked_int(playouts, "playouts", 1, 10**9)):
         node = tree.root
         while node.children and not node.untried:
             node = max(node.children, key=tree.promise)
@@ -128,7 +128,7 @@ class Judge:
     """Says where a search stops looking ahead, and what the position there is worth."""
 
     def __init__(self, game: TreeGame, depth: int, evaluate: Evaluation | None) -> None:
-        self.seat, self._depth, self._evaluate = game.to_move, whole(depth, "depth", 1, MAX_DEPTH), evaluate
+        self.seat, self._depth, self._evaluate = game.to_move, checked_int(depth, "depth", 1, MAX_DEPTH), evaluate
 
     def stops_at(self, node: Node) -> bool:
         return node.depth == self._depth or bool(node.state.is_over)
@@ -136,7 +136,7 @@ class Judge:
     def value(self, node: Node) -> float:
         if node.state.is_over or self._evaluate is None:
             return outcome(node.state, self.seat)
-        return number(self._evaluate(node.state, self.seat), "An evaluation (a win is 1, a loss is -1)", -1, 1)
+        return checked_float(self._evaluate(node.state, self.seat), "An evaluation (a win is 1, a loss is -1)", -1, 1)
 
 
 @dataclass(eq=False, slots=True)
@@ -158,8 +158,8 @@ class Tree:
     """The tree of a Monte Carlo search, and its dice."""
 
     def __init__(self, game: TreeGame, seed: int, exploration: float) -> None:
-        self._dice = Random(whole(seed, "seed", 0, MAX_SEED))
-        self._exploration = number(exploration, "exploration", 0, 100)
+        self._dice = Random(checked_int(seed, "seed", 0, MAX_SEED))
+        self._exploration = checked_float(exploration, "exploration", 0, 100)
         self.root = Branch(game, mover=game.to_move, untried=self._shuffled(game))
 
     def _shuffled(self, game: TreeGame) -> list[Any]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import number, switch
+from gamekit.core.settings import checked_bool, checked_float
 from gamekit.search.problem import DrawnProblem, Edge, checked_edges, checked_state, figure
 
 
@@ -26,7 +26,7 @@ class Graph(DrawnProblem):
         positions: Mapping[Any, tuple[float, float]] | None = None,
     ) -> None:
         self.start, self.goal = checked_state(start), checked_state(goal)
-        self.directed = switch(directed, "directed")
+        self.directed = checked_bool(directed, "directed")
         self.edges = tuple(_edge(edge) for edge in edges)
         ends = (state for edge in self.edges for state in edge[:2])
         self.states = tuple(dict.fromkeys([*map(checked_state, states), *ends, *(positions or ())]))
@@ -76,5 +76,5 @@ def _position(state: Any, positions: Mapping[Any, Any]) -> tuple[float, float]:
     place: Any = positions.get(state)
     if not hasattr(place, "__len__") or len(place) != 2:
         raise SettingsError(f"positions must give {quoted(state)} an (x, y), not {quoted(place)}.")
-    x, y = (number(value, f"A coordinate of {quoted(state)}", -1e9, 1e9) for value in place)
+    x, y = (checked_float(value, f"A coordinate of {quoted(state)}", -1e9, 1e9) for value in place)
     return x, y

@@ -10,7 +10,7 @@ from dataclasses import dataclass, field
 
 from gamekit.core.errors import LimitError, NotationError, SettingsError, quoted
 from gamekit.core.files import MAX_BYTES, FilePath, naming, read_text
-from gamekit.core.settings import settle, whole
+from gamekit.core.settings import checked_int, set_frozen_fields
 from gamekit.search.problem import DrawnProblem, Edge
 
 MAX_SIDE = 200
@@ -38,12 +38,14 @@ class Grid(DrawnProblem):
 
     def __post_init__(self) -> None:
         rows = _rows(self.text)
-        settle(self, text="\n".join(rows), rows=rows, start=_only(rows, START, "start"), goal=_only(rows, GOAL, "goal"))
+        set_frozen_fields(
+            self, text="\n".join(rows), rows=rows, start=_only(rows, START, "start"), goal=_only(rows, GOAL, "goal")
+        )
 
     @classmethod
     def empty(cls, width: int = 12, height: int = 8) -> Grid:
         """All floor, with the start at the left and the goal at the right."""
-        width, height = whole(width, "width", 2, MAX_SIDE), whole(height, "height", 1, MAX_SIDE)
+        width, height = checked_int(width, "width", 2, MAX_SIDE), checked_int(height, "height", 1, MAX_SIDE)
         rows = [FLOOR * width] * height
         rows[height // 2] = START + FLOOR * (width - 2) + GOAL
         return cls("\n".join(rows))
@@ -70,7 +72,7 @@ class Grid(DrawnProblem):
 
     def painted(self, cell: Cell, symbol: str) -> Grid:
         """The grid with one cell changed. Painting `S` or `G` moves it there."""
-        x, y = whole(cell[0], "x", 0, self.width - 1), whole(cell[1], "y", 0, self.height - 1)
+        x, y = checked_int(cell[0], "x", 0, self.width - 1), checked_int(cell[1], "y", 0, self.height - 1)
         symbol = str(symbol).upper().translate(_SPELLINGS)
         if len(symbol) != 1 or symbol not in SYMBOLS:
             raise NotationError(f"A cell cannot be {quoted(symbol)}. {_LEGEND}")

@@ -12,7 +12,7 @@ import numpy as np
 
 from gamekit.core.display import Drawn
 from gamekit.core.errors import SettingsError
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.search.nodes import Node
 from gamekit.search.problem import figure
 from gamekit.search.running import checked_steps
@@ -69,7 +69,7 @@ class Recording:
         return len(self.steps)
 
     def __getitem__(self, index: int) -> Frame:
-        return Frame(self, whole(index, "The step", -len(self), len(self) - 1) % len(self))
+        return Frame(self, checked_int(index, "The step", -len(self), len(self) - 1) % len(self))
 
     def __iter__(self) -> Iterator[Frame]:
         return (Frame(self, index) for index in range(len(self)))

@@ -8,7 +8,7 @@ from itertools import count
 from typing import Any, NamedTuple
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.core.words import counted
 from gamekit.search.nodes import Node
 from gamekit.search.problem import MAX_NODES, checked_state, estimate, require
@@ -47,7 +47,7 @@ def algorithm(
             if "heuristic" in given:
                 estimate(given["heuristic"], checked_state(problem.start))
             search = Search(title, function, order, problem, given.get("heuristic", given.get("bound")))
-            return _run(search, body, whole(limit, "The node limit", 0, 10**12))
+            return _run(search, body, checked_int(limit, "The node limit", 0, 10**12))
 
         keyword = inspect.Parameter("limit", inspect.Parameter.KEYWORD_ONLY, default=DEFAULT_LIMIT, annotation=int)
         shown = signature.replace(parameters=[*signature.parameters.values(), keyword], return_annotation=Steps)

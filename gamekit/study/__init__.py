@@ -1,6 +1,6 @@
 """Simulation, statistics and stored results, for any game that follows the protocols."""
 
-import lazy_loader
+from gamekit.core import runtime as _runtime
 
 # The public names are listed in __init__.pyi, and each is imported on first use.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = _runtime.lazy_names(__name__, __file__)

@@ -16,7 +16,7 @@ from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.files import FilePath, naming
 from gamekit.core.protocols import Game, Rules
 from gamekit.core.seeding import MAX_SEED
-from gamekit.core.settings import choose, number, switch, whole
+from gamekit.core.settings import checked_bool, checked_float, checked_int, checked_name
 from gamekit.study import running, statistics
 from gamekit.study.matches import Match
 from gamekit.study.measures import HEADLINE, measure, proper_name
@@ -66,8 +66,8 @@ class Study:
             raise SettingsError('A study needs its variants by name, as in Study({"plain": Rules()}).')
         check_count(len(variants))
         self.name = str(name)
-        self.seed = whole(seed, "seed", 0, MAX_SEED)
-        self.rotate = switch(rotate, "rotate")
+        self.seed = checked_int(seed, "seed", 0, MAX_SEED)
+        self.rotate = checked_bool(rotate, "rotate")
         self.margins, self.precision = _amounts(margins, "margins"), _amounts(precision, "precision")
         self.games = _games(games, DEFAULT_MOST_GAMES if self.precision else DEFAULT_GAMES)
         self._asked_for = (*_names(compare), *self.margins, *self.precision)
@@ -167,13 +167,17 @@ class Study:
 
     def replay(self, variant: str, game: int, seating: int = 0, *, seed: int | None = None) -> Game:
         """Any one game of the study, played again. It draws itself, and a board widget can open it."""
-        matches = self._matches(choose(variant, self.variants, "variant"), seed)
-        match = matches[whole(seating, "seating", 0, len(matches) - 1)]
-        return match.replay(whole(game, "The game's number", 0, MAX_GAMES))
+        matches = self._matches(checked_name(variant, self.variants, "variant"), seed)
+        match = matches[checked_int(seating, "seating", 0, len(matches) - 1)]
+        return match.replay(checked_int(game, "The game's number", 0, MAX_GAMES))
 
     def _matches(self, variant: str, seed: int | None) -> list[Match]:
         matches = self._seatings[variant]
-        return matches if seed is None else [replace(match, seed=whole(seed, "seed", 0, MAX_SEED)) for match in matches]
+        return (
+            matches
+            if seed is None
+            else [replace(match, seed=checked_int(seed, "seed", 0, MAX_SEED)) for match in matches]
+        )
 
     def _check_measures(self, available: Iterable[str]) -> None:
         """What a game can show is known only from its first games."""
@@ -234,7 +238,7 @@ class _Run:
 
 
 def _games(games: int | None, default: int) -> int:
-    return default if games is None else whole(games, "games", 2, MAX_GAMES)
+    return default if games is None else checked_int(games, "games", 2, MAX_GAMES)
 
 
 def _names(measures: object) -> list[str]:
@@ -255,7 +259,7 @@ def _amounts(amounts: object, what: str) -> dict[str, float]:
         if (name := proper_name(key)) in checked:
             raise SettingsError(f"{what} gives {name!r} twice, in different spellings. Keep one.")
         if measure(name).is_share:
-            checked[name] = number(amount, f"In {what}, {name!r} (a share: 0.02 is 2%)", 1e-6, 0.5)
+            checked[name] = checked_float(amount, f"In {what}, {name!r} (a share: 0.02 is 2%)", 1e-6, 0.5)
         else:
-            checked[name] = number(amount, f"In {what}, {name!r}", 1e-6, 1e12)
+            checked[name] = checked_float(amount, f"In {what}, {name!r}", 1e-6, 1e12)
     return checked

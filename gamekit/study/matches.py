@@ -11,7 +11,7 @@ from typing import Any, Self
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.protocols import Engine, Game, Player, Rules
 from gamekit.core.seeding import MAX_SEED
-from gamekit.core.settings import changed_settings, fold, whole
+from gamekit.core.settings import changed_settings, checked_int, name_key
 from gamekit.study import identity, playing
 
 
@@ -34,7 +34,7 @@ class Match:
         copies = rules.seats // len(seated)
         if hasattr(rules, "check_players"):
             rules.check_players(seated * copies)
-        return cls(rules, seated * copies, labels * copies, whole(seed, "seed", 0, MAX_SEED), variant)
+        return cls(rules, seated * copies, labels * copies, checked_int(seed, "seed", 0, MAX_SEED), variant)
 
     def rotated(self, steps: int) -> Self:
         """The match with every player moved on by so many seats."""
@@ -92,7 +92,7 @@ def lineup(rules: Rules, players: object) -> tuple[tuple[Player, ...], tuple[str
 
 def is_table(player: object) -> bool:
     """Whether this is one player with its settings, as in {"name": "greedy", "joker": "last"}."""
-    return isinstance(player, Mapping) and any(fold(str(key)) == "name" for key in player)
+    return isinstance(player, Mapping) and any(name_key(str(key)) == "name" for key in player)
 
 
 def _listed(rules: Rules, players: object) -> tuple[list[object], tuple[str, ...]]:
@@ -114,7 +114,7 @@ def resolve(rules: Rules, player: object) -> Player:
         return rules.player(player)
     if isinstance(player, Mapping):
         settings = {str(key): value for key, value in player.items()}
-        names = [settings.pop(key) for key in list(settings) if fold(key) == "name"]
+        names = [settings.pop(key) for key in list(settings) if name_key(key) == "name"]
         if len(names) != 1 or not isinstance(names[0], str):
             raise SettingsError(f'A player needs one name, as in {{ name = "random" }}, not {quoted(player)}.')
         if "self" in settings:  # Python would take it for the method's own argument

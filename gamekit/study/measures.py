@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from gamekit.core.settings import choose, fold
+from gamekit.core.settings import checked_name, name_key
 
 
 class Key(NamedTuple):
@@ -115,6 +115,6 @@ def measure(name: str) -> Measure:
 
 def proper_name(name: object, known: Iterable[str] | None = None) -> str:
     """The measure that `name` spells. Before any game is played, a game's own columns are not `known`."""
-    if known is None and isinstance(name, str) and fold(name).endswith("perturn"):
+    if known is None and isinstance(name, str) and name_key(name).endswith("perturn"):
         known = dict.fromkeys([name.replace("_", " ").lower(), *MEASURES])
-    return choose(name, MEASURES if known is None else known, "measure")
+    return checked_name(name, MEASURES if known is None else known, "measure")

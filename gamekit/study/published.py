@@ -7,7 +7,7 @@ import pandas as pd
 
 from gamekit.core import files
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import choose, number
+from gamekit.core.settings import checked_float, checked_name
 from gamekit.study.result import StudyResult
 from gamekit.study.study_file import load_study
 
@@ -50,7 +50,7 @@ def names() -> list[str]:
 
 def rerun(name: str, *, share: float = 0.02) -> Rerun:
     """Open the large run of a shipped study, and play `share` times as many seeds afresh."""
-    name, data = choose(name, names(), "shipped result"), files.shipped("data")
+    name, data = checked_name(name, names(), "shipped result"), files.shipped("data")
     study, large = load_study(data / "studies" / f"{name}.toml"), StudyResult.load(data / "results" / f"{name}.json")
-    games = max(round(large.seeds * number(share, "share", 0, 1000)), 2)
+    games = max(round(large.seeds * checked_float(share, "share", 0, 1000)), 2)
     return Rerun(large, study.run(games=games, seed=study.seed + 1_000_000))

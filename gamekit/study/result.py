@@ -13,7 +13,7 @@ from scipy import special
 from gamekit.core import files
 from gamekit.core.errors import FileFormatError, SettingsError
 from gamekit.core.protocols import Game
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.study import result_file, result_text, statistics
 from gamekit.study.measures import proper_name
 from gamekit.study.tables import COLUMNS
@@ -159,7 +159,9 @@ class StudyResult:
         Among hundreds of intervals some miss by luck, so all are first widened until that is very unlikely.
         """
         for name, variant in self._settings["variants"].items():
-            others = other._settings["variants"][choose(name, other._settings["variants"], "variant of the other run")]
+            others = other._settings["variants"][
+                checked_name(name, other._settings["variants"], "variant of the other run")
+            ]
             for part in ("game", "rules", "seatings", "players"):
                 if _without_code(variant[part]) != _without_code(others[part]):
                     raise SettingsError(f"These are not runs of one study: variant {name!r} differs in its {part}.")

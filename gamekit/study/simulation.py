@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 
 from gamekit.core.errors import LimitError
 from gamekit.core.protocols import Batch, Game, Rules
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.study import playing
 from gamekit.study import workers as pools
 from gamekit.study.distinct import different, fingerprints
@@ -78,7 +78,7 @@ class Simulation:
     def replay(self, game: int) -> Game:
         """The finished game of that number, with each move checked by the plain model."""
         first = self.batch.first
-        row = whole(game, "The game's number", first, first + len(self) - 1) - first
+        row = checked_int(game, "The game's number", first, first + len(self) - 1) - first
         return playing.positions(self.match, self.batch, row)[-1]
 
     @property
@@ -135,7 +135,7 @@ def simulate(
     default one per core, or on `executor`. Players written in Python gain only from an executor with processes.
     """
     match = Match.of(rules, players, seed)
-    games = whole(games, "games", 1, MAX_GAMES)
+    games = checked_int(games, "games", 1, MAX_GAMES)
     workers = pools.count(workers, executor)
     table_bytes, what = games * rules.seats * _SCORE_ROW, f"Simulating {games:,} games"
     _check_memory(table_bytes, what)

@@ -10,14 +10,13 @@ import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
-from importlib.metadata import entry_points
 from pathlib import Path
 from typing import Any
 
-from gamekit.core import files
+from gamekit.core import files, games
 from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.protocols import Rules
-from gamekit.core.settings import build, choose, fold, known_keys
+from gamekit.core.settings import call_with_settings, known_keys, name_key
 from gamekit.study.comparison import Study
 from gamekit.study.matches import is_table, lineup
 from gamekit.study.variants import Variant, check_count, grid
@@ -55,9 +54,9 @@ def parse(text: str, folder: Path) -> Study:
 
 
 def _study(table: dict[str, Any], folder: Path) -> Study:
-    game = _Game(next((value for key, value in table.items() if fold(key) == "game"), None), table, folder)
+    game = _Game(next((value for key, value in table.items() if name_key(key) == "game"), None), table, folder)
     for key in table:
-        if fold(key) in map(fold, game.keys) and fold(key) not in _KEYS:
+        if name_key(key) in map(name_key, game.keys) and name_key(key) not in _KEYS:
             raise SettingsError(f"{key} must be under [rules], or under a variant's heading: it is one of the rules.")
     table = known_keys(table, _KEYS, "key of a study")
     if not isinstance(table.get("name", ""), str):
@@ -122,11 +121,10 @@ class _Game:
     """An installed game, found by its name."""
 
     def __init__(self, name: object, table: Mapping[str, Any], folder: Path) -> None:
-        games = {point.name: point for point in entry_points(group="gamekit.games")}
         if name is None:
             known_keys(table, _KEYS, "key of a study")  # it may be misspelt
-            raise SettingsError(f'Begin the file with a line game = "…". Choose from: {", ".join(sorted(games))}.')
-        self._make: Callable[..., Rules] = games[choose(name, sorted(games), "game")].load()
+            raise SettingsError(f'Begin the file with a line game = "…". Choose from: {", ".join(games.names())}.')
+        self._make: Callable[..., Rules] = games.named(name).load("rules")
         self._folder = folder
         self.keys = [*inspect.signature(self._make).parameters, "players"]
 
@@ -134,7 +132,7 @@ class _Game:
         """What stands under one heading, with each key in its proper spelling."""
         table = _table(section, "The rules go under a heading such as [variants.plain], a setting to a line.")
         for key in table:
-            if fold(key) in _KEYS and fold(key) not in map(fold, self.keys):
+            if name_key(key) in _KEYS and name_key(key) not in map(name_key, self.keys):
                 raise SettingsError(f"{key} must be above the first heading: it belongs to the whole study.")
         return known_keys(table, self.keys, "setting")
 
@@ -143,10 +141,12 @@ class _Game:
         settings: dict[str, Any] = {}
         for key, value in (setting for layer in layers for setting in layer.items()):
             if isinstance(value, dict) and isinstance(common := settings.get(key), dict):
-                value = {name: item for name, item in common.items() if fold(name) not in map(fold, value)} | value
+                value = {
+                    name: item for name, item in common.items() if name_key(name) not in map(name_key, value)
+                } | value
             settings[key] = self._beside_the_file(value) if isinstance(value, str) else value
         try:
-            return build(self._make, settings, "setting")
+            return call_with_settings(self._make, settings, "setting")
         except GamekitError as error:
             # The rules do not say which setting they refuse. It is one without which they would do.
             blamed = (
@@ -158,7 +158,7 @@ class _Game:
 
     def _accepts(self, settings: Mapping[str, Any]) -> bool:
         try:
-            build(self._make, settings, "setting")
+            call_with_settings(self._make, settings, "setting")
         except GamekitError:
             return False
         return True
@@ -191,7 +191,7 @@ def _checked(players: object) -> object:
     """A table without a name is one of labels and players, so a misspelt `name` would pass for a label."""
     if isinstance(players, dict) and not is_table(players):
         for key, value in players.items():
-            if isinstance(value, str) and difflib.get_close_matches(fold(key[:100]), ["name"], cutoff=0.7):
+            if isinstance(value, str) and difflib.get_close_matches(name_key(key[:100]), ["name"], cutoff=0.7):
                 raise SettingsError(f"Unknown key {quoted(key)}. Did you mean 'name'? If it is a label, use another.")
     return players
 

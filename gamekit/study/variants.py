@@ -14,7 +14,7 @@ import numpy as np
 from gamekit.core.errors import LimitError, SettingsError, quoted
 from gamekit.core.files import naming
 from gamekit.core.protocols import Rules
-from gamekit.core.settings import build, fold
+from gamekit.core.settings import call_with_settings, name_key
 from gamekit.study.matches import Match, label_of, lineup
 
 MAX_VARIANTS = 200
@@ -71,8 +71,10 @@ def grid(make_rules: Callable[..., Rules], parameters: Mapping[str, Any]) -> dic
             if name in variants:
                 raise SettingsError("The grid lists a value twice. Keep one.")
             settings = _nested({**parameters, **point}.items())
-            players = next((settings.pop(key) for key in list(settings) if fold(key) == "players"), None)
-            variants[name] = Variant(build(make_rules, settings, "setting of the rules"), players, parameters=shown)
+            players = next((settings.pop(key) for key in list(settings) if name_key(key) == "players"), None)
+            variants[name] = Variant(
+                call_with_settings(make_rules, settings, "setting of the rules"), players, parameters=shown
+            )
     return variants
 
 

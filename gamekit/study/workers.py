@@ -15,7 +15,7 @@ import cloudpickle
 
 from gamekit.core import console
 from gamekit.core.errors import GamekitError, SettingsError, quoted
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 
 T = TypeVar("T")
 
@@ -37,7 +37,7 @@ def count(workers: int | None, executor: Executor | None) -> int:
             "For a Dask client, pass client.get_executor()."
         )
     if workers is not None:
-        return whole(workers, "workers", 1, MAX_WORKERS)
+        return checked_int(workers, "workers", 1, MAX_WORKERS)
     # An executor has no public size, so ask the usual ones in their own ways.
     dask: Any = getattr(executor, "_client", None)
     size = sum(dask.nthreads().values()) if hasattr(dask, "nthreads") else getattr(executor, "_max_workers", 0)

@@ -1,6 +1,13 @@
 """Tricky Ways: rearrange the cubes, then roll a marble the longest way."""
 
-import lazy_loader
+from gamekit.core import games as _games
+from gamekit.core import runtime as _runtime
 
-# The public names are listed in __init__.pyi, and each is imported on first use.
-__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)
+__getattr__, __dir__, __all__ = _runtime.lazy_names(__name__, __file__)
+
+_games.register_game(
+    "tricky-ways",
+    "gamekit.tricky_ways.rules:Rules",
+    position="gamekit.tricky_ways.game:Game",
+    board="gamekit.widgets.tricky_ways:TrickyWaysBoard",
+)

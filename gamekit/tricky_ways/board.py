@@ -8,8 +8,8 @@ from typing import TYPE_CHECKING, NamedTuple
 from gamekit.core import files
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError
-from gamekit.core.seeding import below
-from gamekit.core.settings import whole
+from gamekit.core.seeding import random_below
+from gamekit.core.settings import checked_int
 from gamekit.core.words import counted
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level, Pose
@@ -44,11 +44,11 @@ class Board(Drawn):
     @classmethod
     def random(cls, rng: np.random.Generator, *, version: int = 1, cubes: CubeSetLike = None) -> Board:
         """Any board of that version, each as likely as any other."""
-        cube_set, poses = CubeSet.load(cubes), 4 * whole(version, "version", 1, 2)
-        layout: list[Piece | None] = [Piece(cube.letter, POSES[below(rng, poses)]) for cube in cube_set.cubes]
+        cube_set, poses = CubeSet.load(cubes), 4 * checked_int(version, "version", 1, 2)
+        layout: list[Piece | None] = [Piece(cube.letter, POSES[random_below(rng, poses)]) for cube in cube_set.cubes]
         layout.append(None)
         for last in range(8, 0, -1):  # shuffled by hand, so that the kernel can draw the same board
-            other = below(rng, last + 1)
+            other = random_below(rng, last + 1)
             layout[last], layout[other] = layout[other], layout[last]
         return cls(tuple(layout), cube_set)
 

@@ -13,7 +13,7 @@ from typing import Any, TypeAlias
 from gamekit.core import files
 from gamekit.core.display import Drawn
 from gamekit.core.errors import FileFormatError, SettingsError, quoted
-from gamekit.core.settings import choose, fold, known_keys
+from gamekit.core.settings import checked_name, known_keys, name_key
 from gamekit.tricky_ways.cubes import Cube
 from gamekit.tricky_ways.frame import SIDES, side_named
 from gamekit.tricky_ways.layout import format_layout, parse_layout
@@ -49,9 +49,9 @@ class CubeSet(Drawn):
         if not isinstance(source, str | os.PathLike):
             raise SettingsError(f"cubes must be the name of a cube set or the path of a file, not {quoted(source)}.")
         if isinstance(source, str) and not re.search(r"[./\\]", source):
-            is_shipped = fold(source) in _shipped()
+            is_shipped = name_key(source) in _shipped()
             if is_shipped or not os.path.exists(source):  # noqa: PTH110  # Path.exists raises on impossible names
-                return _shipped()[choose(source, _shipped(), "cube set")]
+                return _shipped()[checked_name(source, _shipped(), "cube set")]
         return _from_file(source)
 
     @classmethod

@@ -10,7 +10,7 @@ from typing import Literal
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.records import Record, Saved, play_all
-from gamekit.core.settings import build, known_keys, settle
+from gamekit.core.settings import known_keys, set_frozen_fields
 from gamekit.tricky_ways.board import Board, Roll
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.frame import GOALS, goal_named
@@ -81,8 +81,10 @@ class Game(Drawn, Saved):
         goals = frozenset(map(goal_named, filled.replace(",", " ").split() if isinstance(filled, str) else filled))
         if len(goals) == len(GOALS):
             raise SettingsError("A game cannot begin with all twelve goals filled. Leave at least one free.")
-        settle(self, rules=rules, board=board, filled=goals, round=1, to_move=1, outcomes=(), _setup=(board, goals))
-        settle(self, marbles=(HANDS[rules.seats],) * rules.seats, scores=(0,) * rules.seats)
+        set_frozen_fields(
+            self, rules=rules, board=board, filled=goals, round=1, to_move=1, outcomes=(), _setup=(board, goals)
+        )
+        set_frozen_fields(self, marbles=(HANDS[rules.seats],) * rules.seats, scores=(0,) * rules.seats)
 
     @property
     def history(self) -> tuple[Turn, ...]:
@@ -166,10 +168,14 @@ class Game(Drawn, Saved):
         marbles[mover] = (blue - 1, red) if outcome.marble == "blue" else (blue, red - 1)
 
         game = copy.copy(self)
-        settle(game, board=outcome.roll.board, filled=self.filled | {outcome.goal}, to_move=self.to_move % seats + 1)
-        settle(game, marbles=tuple(marbles), scores=tuple(scores), outcomes=(*self.outcomes, outcome))
+        set_frozen_fields(
+            game, board=outcome.roll.board, filled=self.filled | {outcome.goal}, to_move=self.to_move % seats + 1
+        )
+        set_frozen_fields(game, marbles=tuple(marbles), scores=tuple(scores), outcomes=(*self.outcomes, outcome))
         if game.is_over and self.round < self.rules.rounds:
-            settle(game, round=self.round + 1, filled=frozenset(), marbles=(HANDS[seats],) * seats, to_move=1)
+            set_frozen_fields(
+                game, round=self.round + 1, filled=frozenset(), marbles=(HANDS[seats],) * seats, to_move=1
+            )
         return game
 
     def at(self, ply: int) -> Game:
@@ -178,11 +184,11 @@ class Game(Drawn, Saved):
         return play_all(Game(self.rules, board=board, filled=filled), self.history[:ply])
 
     @classmethod
-    def parse(cls, text: str) -> Game:
+    def parse(cls, text: str, *, rules: Rules | None = None) -> Game:
         """Read a whole game, as `str` gives it."""
         record = Record.parse(text, Rules.name)
         setup = known_keys(record.setup, ("board", "filled"), "key of the setup")
-        return play_all(cls(build(Rules, record.rules, "rule"), **setup), record.moves)
+        return play_all(cls(record.build_rules(Rules, rules), **setup), record.moves)
 
     def __str__(self) -> str:
         board, filled = self._setup

@@ -14,7 +14,7 @@ import numpy as np
 
 from gamekit.core.errors import SettingsError
 from gamekit.core.protocols import Player
-from gamekit.core.settings import choose, number, settle, whole
+from gamekit.core.settings import checked_float, checked_int, checked_name, set_frozen_fields
 from gamekit.tricky_ways.codes import decode_turn
 from gamekit.tricky_ways.frame import GOALS
 from gamekit.tricky_ways.game import Game
@@ -56,8 +56,10 @@ class _Searching(BuiltIn):
     min_gain: int = 1
 
     def __post_init__(self) -> None:
-        settle(
-            self, joker=choose(self.joker, JOKERS, "joker policy"), min_gain=whole(self.min_gain, "min_gain", 1, 100)
+        set_frozen_fields(
+            self,
+            joker=checked_name(self.joker, JOKERS, "joker policy"),
+            min_gain=checked_int(self.min_gain, "min_gain", 1, 100),
         )
 
 
@@ -69,7 +71,7 @@ class _Ranking(_Searching):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(self, ties=choose(self.ties, TIES, "tie rule"))
+        set_frozen_fields(self, ties=checked_name(self.ties, TIES, "tie rule"))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,7 +101,7 @@ class Novice(_Ranking):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(self, strength=number(self.strength, "strength", 0, 1))
+        set_frozen_fields(self, strength=checked_float(self.strength, "strength", 0, 1))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -118,7 +120,11 @@ class Spoiler(_Ranking):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(self, weight=number(self.weight, "weight", 0, 100), breadth=whole(self.breadth, "breadth", 1, 1000))
+        set_frozen_fields(
+            self,
+            weight=checked_float(self.weight, "weight", 0, 100),
+            breadth=checked_int(self.breadth, "breadth", 1, 1000),
+        )
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -143,12 +149,12 @@ class Timed(_Searching):
 
     def __post_init__(self) -> None:
         super().__post_init__()
-        settle(
+        set_frozen_fields(
             self,
-            rate=number(self.rate, "rate", 0.001, 1000),
-            handling=number(self.handling, "handling", 0, MAX_SECONDS),
-            patience=whole(self.patience, "patience", 0, MAX_SECONDS),
-            optimism=number(self.optimism, "optimism", 0, 1000),
+            rate=checked_float(self.rate, "rate", 0.001, 1000),
+            handling=checked_float(self.handling, "handling", 0, MAX_SECONDS),
+            patience=checked_int(self.patience, "patience", 0, MAX_SECONDS),
+            optimism=checked_float(self.optimism, "optimism", 0, 1000),
         )
 
 

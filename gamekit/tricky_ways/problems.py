@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from typing import NamedTuple, TypeAlias
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.search.problem import DrawnProblem, Edge
 from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level
@@ -72,7 +72,7 @@ class BuildWay(DrawnProblem):
         if self.rules.cubes != self._roll.board.cubes:
             raise SettingsError("The way is made of another cube set than that of the rules.")
         self.route = Route.of(self._roll, version=self.rules.version)
-        self.start = Stage(self.rules.board(board), whole(modifications, "modifications", 0, MAX_MODIFICATIONS))
+        self.start = Stage(self.rules.board(board), checked_int(modifications, "modifications", 0, MAX_MODIFICATIONS))
 
     def is_goal(self, stage: Stage) -> bool:
         return self.route.is_built(stage.board)

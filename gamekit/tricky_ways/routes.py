@@ -10,7 +10,7 @@ from functools import lru_cache
 from itertools import islice
 
 from gamekit.core.errors import LimitError, SettingsError
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.core.words import counted
 from gamekit.tricky_ways.board import Board, Function, Roll
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
@@ -81,7 +81,7 @@ class Route:
 
 def all_routes(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Route, ...]:
     """Every route that some board allows, longest first. A set with more than `MAX_ROUTES` is refused."""
-    return _all_routes(whole(version, "version", 1, 2), CubeSet.load(cubes))
+    return _all_routes(checked_int(version, "version", 1, 2), CubeSet.load(cubes))
 
 
 def longest_ways(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Roll, ...]:

@@ -8,7 +8,16 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
 from gamekit.core import protocols
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import build, changed_settings, fold, named_player, number, settle, switch, whole
+from gamekit.core.settings import (
+    call_with_settings,
+    changed_settings,
+    checked_bool,
+    checked_float,
+    checked_int,
+    name_key,
+    named_player,
+    set_frozen_fields,
+)
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POSES, Pose
@@ -35,7 +44,9 @@ class Penalties:
     jump: int = 2
 
     def __post_init__(self) -> None:
-        settle(self, **{kind: whole(getattr(self, kind), f"The cost of {kind}", 0, MAX_PENALTY) for kind in KINDS})
+        set_frozen_fields(
+            self, **{kind: checked_int(getattr(self, kind), f"The cost of {kind}", 0, MAX_PENALTY) for kind in KINDS}
+        )
 
     def cost(self, modifications: Sequence[Modification]) -> int:
         return sum(getattr(self, modification.kind) for modification in modifications)
@@ -49,7 +60,11 @@ class Timer:
     period: int = 20
 
     def __post_init__(self) -> None:
-        settle(self, free=whole(self.free, "free", 0, MAX_SECONDS), period=whole(self.period, "period", 1, MAX_SECONDS))
+        set_frozen_fields(
+            self,
+            free=checked_int(self.free, "free", 0, MAX_SECONDS),
+            period=checked_int(self.period, "period", 1, MAX_SECONDS),
+        )
 
     def cost(self, seconds: int) -> int:
         return max(0, seconds - self.free) // self.period
@@ -62,8 +77,8 @@ def _variant(kind: type[Variant], value: object, name: str) -> Variant | Literal
     if isinstance(value, kind):
         return value
     if isinstance(value, Mapping):
-        return build(kind, value, f"setting of {name}")
-    return kind() if value is not None and switch(value, name) else False
+        return call_with_settings(kind, value, f"setting of {name}")
+    return kind() if value is not None and checked_bool(value, name) else False
 
 
 @dataclass(frozen=True, init=False, repr=False)
@@ -109,13 +124,13 @@ class Rules:
         start: Board | str | None = None,
         cubes: CubeSetLike = None,
     ) -> None:
-        settle(
+        set_frozen_fields(
             self,
-            version=whole(version, "version", 1, 2),
-            seats=whole(seats, "seats", min(HANDS), max(HANDS)),
-            rounds=whole(rounds, "rounds", 1, MAX_ROUNDS),
-            teams=switch(teams, "teams"),
-            stall_chance=number(stall_chance, "stall_chance", 0, 1),
+            version=checked_int(version, "version", 1, 2),
+            seats=checked_int(seats, "seats", min(HANDS), max(HANDS)),
+            rounds=checked_int(rounds, "rounds", 1, MAX_ROUNDS),
+            teams=checked_bool(teams, "teams"),
+            stall_chance=checked_float(stall_chance, "stall_chance", 0, 1),
             penalties=_variant(Penalties, penalties, "penalties"),
             timer=_variant(Timer, timer, "timer"),
             cubes=start.cubes if cubes is None and isinstance(start, Board) else CubeSet.load(cubes),
@@ -123,13 +138,13 @@ class Rules:
         if self.teams and self.seats != 4:
             raise SettingsError(f"Teams need four players, not {self.seats}: seats 1 and 3 play against 2 and 4.")
         if isinstance(start, str) and start.strip().isalpha():
-            if fold(start) != "random":
+            if name_key(start) != "random":
                 raise SettingsError(
                     f'start must be "random" or a board, not {quoted(start)}. Leave it out for the fixed start.'
                 )
-            settle(self, start="random")
+            set_frozen_fields(self, start="random")
         else:
-            settle(self, start=None if start is None else self.board(start))
+            set_frozen_fields(self, start=None if start is None else self.board(start))
 
     def __repr__(self) -> str:
         shown = changed_settings(self)

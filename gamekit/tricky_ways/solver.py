@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
-from gamekit.core.seeding import below
-from gamekit.core.settings import choose, whole
+from gamekit.core.seeding import random_below
+from gamekit.core.settings import checked_int, checked_name
 from gamekit.tricky_ways.codes import decode_turn, encode_board, encode_goals
 from gamekit.tricky_ways.frame import GOALS
 from gamekit.tricky_ways.game import MODIFICATIONS, Game
@@ -44,7 +44,7 @@ def best_turn(
         rng: draws among ties. Without it the answer is always the same.
         ties: "route" draws among all the routes that reach the best score, "longest" among the longest of them.
     """
-    longest = choose(ties, TIES, "tie rule") == "longest"
+    longest = checked_name(ties, TIES, "tie rule") == "longest"
     return _best_turns(game, modifications, 1, 0 if rng is None else draw_key(rng), longest)[0]
 
 
@@ -55,7 +55,7 @@ def candidate_turns(game: Game, modifications: int = MODIFICATIONS) -> tuple[Can
 
 def draw_key(rng: np.random.Generator) -> int:
     """The one number from which all the luck of a turn follows, drawn as the kernel draws it."""
-    return below(rng, KEYS) + 1
+    return random_below(rng, KEYS) + 1
 
 
 def position(game: Game) -> tuple[int, int]:
@@ -71,7 +71,7 @@ def _best_turns(game: Game, modifications: int, most: int, key: int, longest: bo
     from gamekit.tricky_ways.kernels.entries import best_turns
 
     board, filled = position(game)
-    modifications = whole(modifications, "modifications", MODIFICATIONS, MODIFICATIONS + 1)
+    modifications = checked_int(modifications, "modifications", MODIFICATIONS, MODIFICATIONS + 1)
     if modifications > MODIFICATIONS and not game.has_joker:
         raise IllegalMoveError(f"Four modifications need the joker, and seat {game.to_move} has no red marble left.")
     tables, search, turns = tables_for(game.rules), np.empty(1, SEARCH)[0], np.empty(most, np.int64)

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 from gamekit.core import files
 from gamekit.core.errors import NotationError, quoted
-from gamekit.core.settings import settle, whole
+from gamekit.core.settings import checked_int, set_frozen_fields
 from gamekit.tricky_ways.cubes import Pose
 from gamekit.tricky_ways.frame import cell_named, side_named
 
@@ -39,7 +39,7 @@ class Modification:
             raise NotationError(f"{quoted(self.kind)} is not a modification. There are slide, rotate and jump.")
         if (self.pose is None) != (self.kind == "slide"):
             raise NotationError(f"Write it like {_FORMS[self.kind]!r}: only a slide names no pose.")
-        settle(self, cell=cell_named(self.cell), pose=None if self.pose is None else Pose.parse(self.pose))
+        set_frozen_fields(self, cell=cell_named(self.cell), pose=None if self.pose is None else Pose.parse(self.pose))
 
     @classmethod
     def parse(cls, text: str) -> Modification:
@@ -66,14 +66,14 @@ class Turn:
     """If the marble ran out of speed, how many functions it completed, the tower included."""
 
     def __post_init__(self) -> None:
-        settle(
+        set_frozen_fields(
             self,
             modifications=tuple(
                 step if isinstance(step, Modification) else Modification.parse(step) for step in self.modifications
             ),
             side=side_named(self.side),
-            seconds=whole(self.seconds, "time", 0, MAX_SECONDS),
-            stall=None if self.stall is None else whole(self.stall, "stall", 1, MAX_STALL),
+            seconds=checked_int(self.seconds, "time", 0, MAX_SECONDS),
+            stall=None if self.stall is None else checked_int(self.stall, "stall", 1, MAX_STALL),
         )
 
     @staticmethod

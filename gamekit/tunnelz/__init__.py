@@ -1,24 +1,13 @@
 """Tunnelz: two players push blocks into a cube, and race to bridge their two sides."""
 
-from gamekit.tunnelz import problems
-from gamekit.tunnelz.cube import Block, Push
-from gamekit.tunnelz.game import Game
-from gamekit.tunnelz.moves import SWAP, Move
-from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
-from gamekit.tunnelz.rules import Rules
-from gamekit.tunnelz.solver import winning_moves
+from gamekit.core import games as _games
+from gamekit.core import runtime as _runtime
 
-__all__ = [
-    "SWAP",
-    "AlphaBeta",
-    "Block",
-    "Blocker",
-    "Game",
-    "Mcts",
-    "Move",
-    "Push",
-    "Random",
-    "Rules",
-    "problems",
-    "winning_moves",
-]
+__getattr__, __dir__, __all__ = _runtime.lazy_names(__name__, __file__)
+
+_games.register_game(
+    "tunnelz",
+    "gamekit.tunnelz.rules:Rules",
+    position="gamekit.tunnelz.game:Game",
+    board="gamekit.widgets.tunnelz:TunnelzCube",
+)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gamekit.core.protocols import Batch, Player
-from gamekit.core.seeding import generator
+from gamekit.core.seeding import checked_generator
 from gamekit.tunnelz import kernels
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.moves import PUSHES, SWAP, Move
@@ -53,7 +53,7 @@ class Engine:
 
     def choose(self, player: object, game: Game, rng: np.random.Generator) -> Move:
         """A built-in player's move. Given one of our streams, it draws just what it would draw inside `play`."""
-        bits = generator(rng).bit_generator
+        bits = checked_generator(rng).bit_generator
         if not isinstance(bits, np.random.SFC64):
             bits = np.random.SFC64(rng.integers(2**63))
         state: Any = bits.state

@@ -9,7 +9,7 @@ from typing import Self
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
 from gamekit.core.records import Record, Saved, play_all
-from gamekit.core.settings import build, choose, known_keys, whole
+from gamekit.core.settings import checked_int, checked_name, known_keys
 from gamekit.tunnelz import paths
 from gamekit.tunnelz.cube import BLACK, COLOURS, OTHER, WHITE, Block, Cube, Push
 from gamekit.tunnelz.moves import PUSHES, SWAP, Cell, Move, as_move, as_moves, cell_names
@@ -45,7 +45,7 @@ class Game(Saved, Drawn):
     def colour_of(self, seat: int) -> str:
         """Seat 1 is White, unless seat 2 has swapped."""
         first = BLACK if self.history[1:2] == (SWAP,) else WHITE
-        return first if whole(seat, "seat", 1, 2) == 1 else OTHER[first]
+        return first if checked_int(seat, "seat", 1, 2) == 1 else OTHER[first]
 
     @property
     def is_over(self) -> bool:
@@ -172,11 +172,11 @@ class Game(Saved, Drawn):
         return str(Record(Rules.name, self.rules.settings(), {}, tuple(str(move) for move in self.history)))
 
     @classmethod
-    def parse(cls, text: str) -> Self:
+    def parse(cls, text: str, *, rules: Rules | None = None) -> Self:
         """The game that `str` wrote."""
         record = Record.parse(text, Rules.name)
         known_keys(record.setup, (), "key of [setup]")
-        return play_all(cls(build(Rules, record.rules, "rule")), record.moves)
+        return play_all(cls(record.build_rules(Rules, rules)), record.moves)
 
 
 def checked_game(game: object) -> Game:
@@ -186,7 +186,7 @@ def checked_game(game: object) -> Game:
 
 
 def _colour(name: str) -> str:
-    return name if isinstance(name, str) and name in COLOURS else choose(name, COLOURS, "colour")
+    return name if isinstance(name, str) and name in COLOURS else checked_name(name, COLOURS, "colour")
 
 
 def _winner(cube: Cube, mover: str) -> str | None:

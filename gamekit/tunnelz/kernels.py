@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import Stream, below, helper, inlined, kernel, start_stream
+from gamekit.core.compiled import Stream, helper, inlined, kernel, random_below, start_stream
 from gamekit.core.seeding import CHANCE
 from gamekit.tunnelz import thinking
 from gamekit.tunnelz.bitboard import MOUTHS, Position, empty_cube, outcome, push
@@ -32,7 +32,7 @@ def position_after(pushes: Moves) -> Position:
 def _random_move(position: Position, may_swap: bool, stream: Stream) -> tuple[int, Position]:
     """A move after the first, drawn again and again until it is legal, and the position that follows."""
     while True:
-        move = below(stream, MOUTHS + may_swap)
+        move = random_below(stream, MOUTHS + may_swap)
         if move == SWAP:
             return move, position
         after = push(position, move)
@@ -73,14 +73,14 @@ def _choice(player: Spec, position: Position, total: int, openings: Moves, pie: 
     kind, budget = player
     first = position.placed == 0
     if kind == RANDOM:
-        return int(openings[below(stream, len(openings))]) if first else _random_move(position, pie, stream)[0]
+        return int(openings[random_below(stream, len(openings))]) if first else _random_move(position, pie, stream)[0]
     if pie and not first:
         lead = _lead(player, position, total, stream)
-        if lead > 0 or (lead == 0 and below(stream, 2)):
+        if lead > 0 or (lead == 0 and random_below(stream, 2)):
             return SWAP
     moves = np.zeros(len(openings) if first else MOUTHS, dtype=np.int64)
     for count in range(len(moves)):  # Fisher and Yates's shuffle
-        place = below(stream, count + 1)
+        place = random_below(stream, count + 1)
         moves[count] = moves[place]
         moves[place] = openings[count] if first else count
     if pie and first:

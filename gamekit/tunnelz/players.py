@@ -10,7 +10,7 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar
 
 from gamekit.core.errors import IllegalMoveError
-from gamekit.core.settings import settle, whole
+from gamekit.core.settings import checked_int, set_frozen_fields
 
 if TYPE_CHECKING:
     import numpy as np
@@ -55,7 +55,7 @@ class AlphaBeta(_Compiled):
     depth: int = 2
 
     def __post_init__(self) -> None:
-        settle(self, depth=whole(self.depth, "depth", 1, MAX_DEPTH))
+        set_frozen_fields(self, depth=checked_int(self.depth, "depth", 1, MAX_DEPTH))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -66,4 +66,4 @@ class Mcts(_Compiled):
     playouts: int = 500
 
     def __post_init__(self) -> None:
-        settle(self, playouts=whole(self.playouts, "playouts", 1, MAX_PLAYOUTS))
+        set_frozen_fields(self, playouts=checked_int(self.playouts, "playouts", 1, MAX_PLAYOUTS))

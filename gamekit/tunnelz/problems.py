@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import TypeAlias
 
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.search.problem import DrawnProblem, Edge
 from gamekit.tunnelz.cube import COLOURS, OTHER
 from gamekit.tunnelz.game import Game, checked_game
@@ -28,7 +28,7 @@ class _Crossing(DrawnProblem):
     start, goal = "near side", "far side"
 
     def __init__(self, game: Game, colour: str) -> None:
-        self.game, self.colour = checked_game(game), choose(colour, COLOURS, "colour")
+        self.game, self.colour = checked_game(game), checked_name(colour, COLOURS, "colour")
         self._own = game.cells(self.colour)
         self._costs: dict[Place, int] = {**self._open_cells(), self.goal: 0}
 

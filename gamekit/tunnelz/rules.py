@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 
 from gamekit.core import files
 from gamekit.core.errors import SettingsError
-from gamekit.core.settings import changed_settings, named_player, settle, switch, whole
+from gamekit.core.settings import changed_settings, checked_bool, checked_int, named_player, set_frozen_fields
 from gamekit.tunnelz.moves import PUSHES, SWAP, as_moves
 from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
 
@@ -47,10 +47,10 @@ class Rules:
             raise SettingsError("banned lists first moves, and swap is never one. Use swap=False instead.")
         if len(banned) == len(PUSHES):
             raise SettingsError("banned lists every first move. Leave at least one.")
-        settle(
+        set_frozen_fields(
             self,
-            blocks=whole(self.blocks, "blocks", 1, MAX_BLOCKS),
-            swap=switch(self.swap, "swap"),
+            blocks=checked_int(self.blocks, "blocks", 1, MAX_BLOCKS),
+            swap=checked_bool(self.swap, "swap"),
             banned=tuple(move for move in PUSHES if move in banned),
         )
 

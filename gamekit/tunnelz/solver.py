@@ -3,7 +3,7 @@
 from itertools import product
 
 from gamekit.core.errors import LimitError
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.tunnelz.game import Game, checked_game
 from gamekit.tunnelz.moves import BY_MOUTH, SIZE, SWAP, Cell, Move
 
@@ -21,7 +21,7 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
     from gamekit.tunnelz import engine, kernels
 
     total = 2 * checked_game(game).rules.blocks
-    plies = whole(plies, "plies", 1, 10**6)
+    plies = checked_int(plies, "plies", 1, 10**6)
     if min(plies, total - len(game.blocks)) > MAX_PLIES:
         raise LimitError(f"A search of {plies:,} plies would not end. The limit is {MAX_PLIES}.")
     if game.rules.swap and not game.history:  # if a first move won, the opponent would take it over

@@ -9,7 +9,7 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import Stream, below, helper
+from gamekit.core.compiled import Stream, helper, random_below
 from gamekit.tunnelz.bitboard import MOUTHS, Position, can_win, cells_to_go, outcome, push
 
 Moves = NDArray[np.int64]
@@ -118,7 +118,7 @@ def playout(position: Position, total: int, stream: Stream) -> float:
     while position.placed < total:
         if can_win(position):
             return reward
-        after = push(position, below(stream, MOUTHS))
+        after = push(position, random_below(stream, MOUTHS))
         if after.placed > position.placed:
             position, reward = after, 1 - reward
             if outcome(after):

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.course.exercises import by_hand, in_code
 from gamekit.course.feedback import Feedback, judged
 from gamekit.search import Graph, Grid, Recording
@@ -43,7 +43,7 @@ def check(exercise: str, answer: object, given: Any = None) -> Feedback:
         answer: text, a grid, a dict or a function, as the lesson says. `...` means that it is not started.
         given: what the exercise is about, such as a graph. Change it, and the exercise still checks itself.
     """
-    name = choose(exercise, EXERCISES, "exercise")
+    name = checked_name(exercise, EXERCISES, "exercise")
     judge, kind = EXERCISES[name]
     if kind is Recording and isinstance(given, Iterator):
         given = Recording(given)

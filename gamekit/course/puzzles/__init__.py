@@ -1,7 +1,7 @@
 """Seeded puzzles for both games. A level is not a guess: a search decides it."""
 
 from gamekit.core import seeding
-from gamekit.core.settings import choose, whole
+from gamekit.core.settings import checked_int, checked_name
 from gamekit.course.puzzles.base import LEVELS, Puzzle
 from gamekit.course.puzzles.tricky_ways import WayPuzzle
 from gamekit.course.puzzles.tunnelz import WinPuzzle
@@ -18,6 +18,6 @@ def puzzle(game: str, *, level: str = "easy", seed: int = 0) -> Puzzle:
     In Tunnelz, an easy one is won by a move that shoves nothing, a medium one only by a shove, and a hard one only in
     two moves.
     """
-    kind, level = KINDS[choose(game, KINDS, "game")], choose(level, LEVELS, "level")
-    rng = seeding.stream(whole(seed, "seed", 0, seeding.MAX_SEED), LEVELS.index(level), seeding.START)
+    kind, level = KINDS[checked_name(game, KINDS, "game")], checked_name(level, LEVELS, "level")
+    rng = seeding.stream(checked_int(seed, "seed", 0, seeding.MAX_SEED), LEVELS.index(level), seeding.START)
     return kind._random(level, rng)

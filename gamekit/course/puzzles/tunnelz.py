@@ -11,7 +11,7 @@ from matplotlib.colors import to_rgba_array
 from matplotlib.lines import Line2D
 
 from gamekit.core.errors import SettingsError
-from gamekit.core.seeding import below
+from gamekit.core.seeding import random_below
 from gamekit.core.words import counted
 from gamekit.course.feedback import Mistake
 from gamekit.course.puzzles.base import Puzzle
@@ -116,9 +116,9 @@ def _wins_now(game: Game, colour: str) -> bool:
 def _careless_move(game: Game, rng: np.random.Generator) -> Move:
     """A push onto the mover's cheapest path, or now and then the opponent's, so that the position looks fought over."""
     legal = game.legal_moves()
-    wanted = set(game.cheapest_path(game.colour_to_move if below(rng, 3) else OTHER[game.colour_to_move]))
+    wanted = set(game.cheapest_path(game.colour_to_move if random_below(rng, 3) else OTHER[game.colour_to_move]))
     useful = [move for move in legal if game.blocks and wanted.intersection(move.cells[:2])] or legal
-    return useful[below(rng, len(useful))]
+    return useful[random_below(rng, len(useful))]
 
 
 def _turn_grey(ax: Axes) -> None:

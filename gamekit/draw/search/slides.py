@@ -9,7 +9,7 @@ from PIL import Image
 
 from gamekit.core.errors import FileFormatError, LimitError, SettingsError, quoted
 from gamekit.core.files import FilePath, replacing
-from gamekit.core.settings import number
+from gamekit.core.settings import checked_float
 from gamekit.draw.pictures import png
 from gamekit.draw.search.figures import slide
 from gamekit.search.recording import Recording
@@ -34,7 +34,7 @@ def export(
         seconds: how long a GIF shows each step.
         overwrite: whether files that exist may be replaced.
     """
-    target, pause = Path(path).expanduser(), number(seconds, "seconds", 0.02, 60)
+    target, pause = Path(path).expanduser(), checked_float(seconds, "seconds", 0.02, 60)
     if (kind := target.suffix.lower()) not in (".gif", ".png"):
         raise SettingsError(f"The name {quoted(str(path))} must end in .gif, or in .png for numbered pictures.")
     if not isinstance(only, Iterable | None):

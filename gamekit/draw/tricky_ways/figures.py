@@ -9,7 +9,7 @@ from matplotlib.colors import to_hex
 from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.core.words import counted
 from gamekit.draw.marks import Mark, disc, paint, text
 from gamekit.draw.pictures import figure_of
@@ -85,7 +85,7 @@ def marbles_in_goals(game: Game) -> dict[str, str]:
 
 
 def _place(name: str) -> str:
-    return choose(name, CENTRE, "cell or goal")
+    return checked_name(name, CENTRE, "cell or goal")
 
 
 @figure_of.register

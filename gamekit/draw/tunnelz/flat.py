@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.collections import LineCollection, PatchCollection
 from matplotlib.patches import FancyBboxPatch, Patch, Rectangle, RegularPolygon
 
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.draw.style import BLUE, GREY, INK, ORANGE, plain
 from gamekit.draw.tunnelz.look import EMPTY, GRID, ON_PAINT, PAINT, SIDE_PAINT, canvas
 from gamekit.tunnelz import Game
@@ -43,7 +43,7 @@ def layers(
     in a colour of its own if they are a mapping.
     A block that stands along z shows in two layers, with a triangle that points to its other half.
     """
-    columns = whole(columns, "columns", 1, SIZE)
+    columns = checked_int(columns, "columns", 1, SIZE)
     lowest = -(ceil(SIZE / columns) - 1) * DOWN
     ax, unit = canvas(ax, (-0.9, columns * ACROSS - 0.5), (lowest - 0.7, 7.5), inches=1.9 * columns)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import Stream, below, helper, kernel, start_stream, uniform
+from gamekit.core.compiled import Stream, helper, kernel, random_below, start_stream, uniform
 from gamekit.core.seeding import CHANCE, START
 from gamekit.tricky_ways.kernels.building import build_turn
 from gamekit.tricky_ways.kernels.formats import (
@@ -67,7 +67,7 @@ def play_games(tables: Record, players: Array, desk: Record, seed: int, first: i
                 blue[seat], red[seat] = tables.blue, tables.red
             for marble in range(GOALS):
                 seat, ply = marble % tables.seats, GOALS * round + marble
-                key = below(streams[CHANCE + 1 + seat], KEYS) + 1
+                key = random_below(streams[CHANCE + 1 + seat], KEYS) + 1
                 last = ply == log.shape[1] - 1
                 turn = choose(tables, players[seat], desk, board, filled, blue[seat], red[seat], last, key)
 

@@ -1,6 +1,6 @@
 """The rules once more, on boards and turns that are integers. Tests hold this equal to the plain model."""
 
-from gamekit.core.compiled import Stream, below, helper
+from gamekit.core.compiled import Stream, helper, random_below
 from gamekit.tricky_ways.kernels.formats import (
     CELLS,
     CONTENT_BITS,
@@ -39,9 +39,9 @@ def random_board(tables: Record, stream: Stream) -> int:
     """The board that `Board.random` draws from the same stream."""
     board = put(0, CUBES, EMPTY)
     for cube in range(CUBES):
-        board = put(board, cube, 8 * cube + below(stream, tables.poses))
+        board = put(board, cube, 8 * cube + random_below(stream, tables.poses))
     for last in range(CELLS - 1, 0, -1):
-        other = below(stream, last + 1)
+        other = random_below(stream, last + 1)
         board = put(put(board, last, content(board, other)), other, content(board, last))
     return board
 

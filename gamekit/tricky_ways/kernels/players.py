@@ -2,7 +2,7 @@
 
 import math
 
-from gamekit.core.compiled import below, helper, start_stream, uniform
+from gamekit.core.compiled import helper, random_below, start_stream, uniform
 from gamekit.tricky_ways.kernels.building import build_turn
 from gamekit.tricky_ways.kernels.formats import (
     ALL_FILLED,
@@ -105,7 +105,7 @@ def _timed_turn(tables: Record, player: Record, desk: Record, modifications: int
 
     clock, examined, best, best_route, best_plan = player.handling, 0, ANY_SCORE, 0, 0
     while best < ideal:
-        drawn = below(desk.stream, left)
+        drawn = random_below(desk.stream, left)
         number = ideas[drawn]
         left -= 1
         ideas[drawn] = ideas[left]
@@ -145,7 +145,7 @@ def _random_turn(tables: Record, desk: Record, start: int, filled: int) -> int:
             kind, cell, pose = _random_modification(tables, desk, board)
             board = modified(board, kind, cell, pose)
             turn |= modification(kind, cell, pose) << MODIFICATION_BITS * number
-        turn |= below(desk.stream, 4) << SIDE_AT
+        turn |= random_below(desk.stream, 4) << SIDE_AT
         goal = roll(tables, board, turn)[0]
         if goal != DEAD_END and not filled >> goal & 1:
             return turn
@@ -158,7 +158,7 @@ def _random_modification(tables: Record, desk: Record, board: int) -> tuple[int,
     while True:
         # Each cube has a ticket for a jump into each pose, and for a rotation into each. The ticket for a rotation
         # into its present pose stands for a slide.
-        ticket = below(desk.stream, 2 * CUBES * tables.poses)
+        ticket = random_below(desk.stream, 2 * CUBES * tables.poses)
         jump, place, pose = ticket & 1, ticket >> 1 & 7, ticket >> 4
         cell = place + (place >= empty)
         if jump or pose != content(board, cell) & 7:

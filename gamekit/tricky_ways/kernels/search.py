@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamekit.core.compiled import helper, inlined, mix, popcount
+from gamekit.core.compiled import helper, inlined, mix, popcount, uint64
 from gamekit.tricky_ways.kernels.building import harmless_rotation
 from gamekit.tricky_ways.kernels.formats import CELLS, CUBES, JUMP, PLANS_AT_ONCE, ROTATE, SLIDE, Record
 from gamekit.tricky_ways.kernels.model import content, empty_cell
@@ -89,7 +89,7 @@ def shortlist(tables: Record, search: Record, modifications: int, size: int, lea
             near &= near - 1
             route = tables.routes[number]
             # Luck depends on the key and the route alone, so no shortcut here can change which of equals is chosen.
-            luck = np.int64(mix(np.uint64(search.key + number))) & LUCK - 1 if search.key else 0
+            luck = np.int64(mix(uint64(search.key + number))) & LUCK - 1 if search.key else 0
             rank = route.points << SCORE_AT | route.points * search.longest << POINTS_AT | luck
             budget = rank - bar - 1 >> SCORE_AT
             if budget < least_penalty or luck >= search.noticed * LUCK:

@@ -12,7 +12,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core import protocols, seeding
 from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, quoted
-from gamekit.core.settings import choose, fold
+from gamekit.core.settings import checked_name, name_key
 from gamekit.core.words import escaped
 from gamekit.draw.pictures import picture
 from gamekit.draw.style import plain
@@ -46,7 +46,7 @@ class GameView(View, Generic[G]):
     ) -> None:
         if (task is None) != (check is None) or not (check is None or callable(check)):
             raise SettingsError("A task needs both its text and its check: task='…', check=lambda game: ….")
-        self._is_flat = choose(view, _VIEWS, "view") == "flat"
+        self._is_flat = checked_name(view, _VIEWS, "view") == "flat"
         self._table: Table[G] = Table(game, players, seed)
         self._task, self._check, self._first = task, check, self._table.game
         self._said = ""
@@ -65,7 +65,7 @@ class GameView(View, Generic[G]):
             self._undo_button = self._control("Undo", self._undo, key="u", tip="Take back the last step")
             self._hint_button = self._control("Hint", lambda: self._hint(), key="h", tip="Show a good move", waits=True)
             self._view_button = self._control("Flat view", self._switch_view, key="v", tip="Flat needs no WebGL")
-            self._commands |= {fold(f"{name} view"): partial(self._switch_view, name) for name in _VIEWS}
+            self._commands |= {name_key(f"{name} view"): partial(self._switch_view, name) for name in _VIEWS}
             self._new_button = self._control("Start again" if task else "New game", lambda: self._new_game())
             self._replay = ipywidgets.IntSlider(max=0, description="Replay", _dom_classes=["gk-grow"])
             self._on_change(self._replay, self._look_at)
@@ -163,7 +163,7 @@ class GameView(View, Generic[G]):
     ) -> ipywidgets.Button:
         """A button. Typing its label or its `key` does the same."""
         for name in filter(None, ("".join(filter(str.isalnum, label)), key)):
-            self._commands[fold(name)] = action
+            self._commands[name_key(name)] = action
         tip = f"{tip or label} (type {key})" if key else tip
         return self._button(label, partial(self._do, action, waits=waits), tip, classes)
 
@@ -298,9 +298,9 @@ class GameView(View, Generic[G]):
 
     def _enter(self, text: str) -> Script | None:
         word, _, rest = text.strip().partition(" ")
-        if fold(word) in ("save", "load") and rest:
+        if name_key(word) in ("save", "load") and rest:
             self._file_name.value, text = rest.strip(), word
-        if action := self._commands.get(fold(text)):
+        if action := self._commands.get(name_key(text)):
             return action()
         return self._typed(text.strip()) if word else None
 

@@ -10,7 +10,7 @@ import numpy as np
 from gamekit.core import protocols, seeding
 from gamekit.core.errors import FileFormatError, IllegalMoveError, SettingsError, quoted
 from gamekit.core.files import FilePath
-from gamekit.core.settings import choose, whole
+from gamekit.core.settings import checked_int, checked_name
 
 PERSON = "person"
 
@@ -40,7 +40,7 @@ G = TypeVar("G", bound=TableGame)
 class Table(Generic[G]):
     def __init__(self, game: G | protocols.Rules, players: Seating = None, seed: int = 0) -> None:
         """`players` has one entry for each seat. A single one takes every seat but the first."""
-        self._seed = whole(seed, "seed", 0, seeding.MAX_SEED)
+        self._seed = checked_int(seed, "seed", 0, seeding.MAX_SEED)
         self._number = 0
         self.game = self.shown = self._started(game)
         self._put_aside: G | None = None
@@ -63,7 +63,7 @@ class Table(Generic[G]):
 
     def _label(self, player: object) -> str:
         if not callable(player):
-            return choose(PERSON if player is None else player, self.menu, "player")
+            return checked_name(PERSON if player is None else player, self.menu, "player")
         label = str(getattr(player, "__name__", None) or getattr(player, "name", type(player).__name__))[:40]
         while self.menu.setdefault(label, player) != player:
             label += " (another)"

@@ -11,7 +11,7 @@ from matplotlib.figure import Figure
 
 from gamekit import search
 from gamekit.core.errors import GamekitError, LimitError
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.core.words import escaped
 from gamekit.draw.search.boards import Scene, paint
 from gamekit.draw.style import new_figure
@@ -45,7 +45,7 @@ class GridEditor(View):
     def __init__(self, grid: Grid | str | None = None, *, algorithm: str = "Breadth-first") -> None:
         self._grid, algorithm = (
             _editable(Grid.empty() if grid is None else grid),
-            choose(algorithm, ALGORITHMS, "search"),
+            checked_name(algorithm, ALGORITHMS, "search"),
         )
         super().__init__(CSS)
         self.add_class("gs")

@@ -13,7 +13,7 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from PIL import Image
 
-from gamekit.core.settings import whole
+from gamekit.core.settings import checked_int
 from gamekit.draw.search.boards import PAINT, PATH, Scene, paint
 from gamekit.widgets.parts.pacer import Beat
 from gamekit.widgets.parts.view import View
@@ -80,7 +80,7 @@ class Playback(View):
 
     @step.setter
     def step(self, number: int) -> None:
-        self._go(whole(number, "step", -self.last - 1, self.last) % (self.last + 1))
+        self._go(checked_int(number, "step", -self.last - 1, self.last) % (self.last + 1))
 
     @property
     def last(self) -> int:

@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
-from gamekit.core.settings import fold, switch, whole
+from gamekit.core.settings import checked_bool, checked_int, name_key
 from gamekit.draw.tricky_ways.figures import game_figure
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
@@ -63,13 +63,13 @@ class TrickyWaysBoard(GameView[Game]):
     ) -> None:
         if not isinstance(game, Game | Rules | None):
             raise SettingsError(f"A board takes a Tricky Ways Game or Rules, not {quoted(game)}. Try Game(board=…).")
-        game, self._xray = game or Rules(), switch(xray, "xray")
+        game, self._xray = game or Rules(), checked_bool(xray, "xray")
         example = "a1, r, d, slide b1, roll n, hint, undo …"
         super().__init__(game, players=players, view=view, seed=seed, task=task, check=check, example=example, css=_CSS)
         try:
             self._solution = None if solution is None else self.game.judge(solution).turn
             plan = self._solution.modifications if self._solution else ()
-            self._given = plan[: whole(given, "given", 0, len(plan))]
+            self._given = plan[: checked_int(given, "given", 0, len(plan))]
             if self._solution and not (check and check(self.game.play(self._solution))):
                 raise SettingsError(f"The solution must pass the check, but: {self.game.judge(self._solution)}.")
         except BaseException:
@@ -171,7 +171,7 @@ class TrickyWaysBoard(GameView[Game]):
         super()._require_person()
 
     def _typed(self, text: str) -> Script | None:
-        if goal := next((goal for goal in GOALS if fold(goal) == fold(text)), None):
+        if goal := next((goal for goal in GOALS if name_key(goal) == name_key(text)), None):
             return self._touch(goal)
         if re.search(r"(?i)\broll\b", text):
             return self._roll(Turn.parse(text))

@@ -7,7 +7,7 @@ from pathlib import Path
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
 from gamekit.core.records import play_all
-from gamekit.core.settings import choose
+from gamekit.core.settings import checked_name
 from gamekit.tunnelz import SWAP, Game, Move, Rules
 from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, as_moves
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK, GameView
@@ -56,7 +56,7 @@ class TunnelzCube(GameView[Game]):
         game = game if isinstance(game, Game) else Game(game)
         names = highlight.replace(",", " ").split() if isinstance(highlight, str) else highlight
         self._highlights = {
-            choose(n, HIGHLIGHTS, "highlight") for n in (names if isinstance(names, Iterable) else [names])
+            checked_name(n, HIGHLIGHTS, "highlight") for n in (names if isinstance(names, Iterable) else [names])
         }
         solution = as_moves(solution)
         self._solved_game = play_all(game, solution) if solution else None

@@ -1,0 +1,101 @@
+"""The register of games. Studies, pictures, boards and commands find a game here, and import none themselves."""
+
+import pkgutil
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamekit.core import runtime
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.settings import checked_name, name_key
+
+ENTRY_POINTS = "gamekit.games"
+
+
+@dataclass(frozen=True)
+class RegisteredGame:
+    name: str
+    parts: Mapping[str, Any] = field(default_factory=dict)
+
+    def load(self, part: str) -> Any:
+        """One of the parts that `register_game` names, or None if this game does not bring it."""
+        found = self.parts.get(part)
+        if not isinstance(found, str):
+            return found
+        with runtime.needing_libraries(f"The {part} of {self.name}"):
+            return pkgutil.resolve_name(found)
+
+
+_games: dict[str, RegisteredGame] = {}
+
+
+def register_game(
+    name: str,
+    rules: object,
+    *,
+    position: object = None,
+    players: object = None,
+    engine: object = None,
+    measures: object = None,
+    picture: object = None,
+    board: object = None,
+    puzzles: object = None,
+) -> None:
+    """Make a game known to studies, pictures and commands. Registering a name again replaces it.
+
+    Each part is the object itself, or the text "package.module:name", which is imported on first use.
+
+    Args:
+        name: what study files and `gamekit play` call the game.
+        rules: the class of its rules.
+        position: the class of its positions.
+        players: its built-in players by name, each a class or function that makes one from its settings.
+        engine: makes compiled play from rules. See `core.protocols.Engine`.
+        measures: what a study reports besides scores and wins, by name: functions from a finished game to a number.
+        picture: draws a position.
+        board: makes the widget that `gamekit play` shows.
+        puzzles: makes puzzles.
+
+    >>> from gamekit import register_game, tunnelz
+    >>> register_game("short-tunnelz", lambda: tunnelz.Rules(blocks=4))
+    """
+    if not isinstance(name, str) or not name_key(name):
+        raise SettingsError(f'A game needs a name, such as "nim", not {quoted(name)}.')
+    parts = {"rules": rules, "position": position, "players": players, "engine": engine, "measures": measures}
+    parts |= {"picture": picture, "board": board, "puzzles": puzzles}
+    for part, value in parts.items():
+        if not (callable(value) or isinstance(value, str | Mapping) or (value is None and part != "rules")):
+            raise SettingsError(f'Give the {part} of {name} as itself or as "module:name", not as {quoted(value)}.')
+    _games[name] = RegisteredGame(name, {part: value for part, value in parts.items() if value is not None})
+
+
+def _installed() -> dict[str, Any]:
+    from importlib.metadata import entry_points  # slow to load
+
+    return {point.name: point for point in entry_points(group=ENTRY_POINTS)}
+
+
+def names() -> list[str]:
+    """The games that are registered, and those that installed packages offer."""
+    return sorted({*_games, *_installed()})
+
+
+def named(name: object) -> RegisteredGame:
+    """The game of that name. An installed package's game is loaded now, and registers itself as it loads."""
+    if not (isinstance(name, str) and name in _games):
+        name = checked_name(name, names(), "game")
+    if name not in _games:
+        rules = _installed()[name].load()
+        if name not in _games:  # the entry point alone is enough for a game that brings only its rules
+            register_game(name, rules)
+    return _games[name]
+
+
+def of(thing: object) -> RegisteredGame:
+    """The game to which some rules or a position belong. One that is not registered has no parts."""
+    for kind in type(thing).__mro__:
+        path = f"{kind.__module__}:{kind.__qualname__}"
+        for game in _games.values():
+            if any(game.parts.get(part) in (kind, path) for part in ("rules", "position")):
+                return game
+    return RegisteredGame(type(thing).__name__)
