@@ -16,6 +16,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+from gamekit.core import runtime
+
 T = TypeVar("T")
 
 FRAME = 1 / 40
@@ -41,7 +43,7 @@ def together(*beats: Beat) -> Beat:
 
 
 def in_background(work: Callable[[], T]) -> Generator[Future[Any], None, T]:
-    """Do `work` on a thread, so that clicks are still heard. It must touch no widget."""
+    """Do `work` on a thread, so that clicks are still heard, or at once if there are none. It must touch no widget."""
     future: Future[T] = Future()
 
     def run() -> None:
@@ -50,7 +52,10 @@ def in_background(work: Callable[[], T]) -> Generator[Future[Any], None, T]:
         except BaseException as error:
             future.set_exception(error)
 
-    threading.Thread(target=run, daemon=True).start()  # a daemon, so that an endless player cannot hold up an exit
+    if runtime.has_threads():
+        threading.Thread(target=run, daemon=True).start()  # a daemon, so that an endless player cannot hold up an exit
+    else:
+        run()
     yield future
     return future.result()
 
