@@ -13,7 +13,7 @@ from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_name
 from gamekit.draw.style import DASHES, GREY, INK, MARKERS, PALE, SERIES, plain
 from gamekit.study import StudyResult
-from gamekit.study.measures import measure
+from gamekit.study.define.measures import measure
 
 SIZE = (9.0, 4.6)
 FONT = 12

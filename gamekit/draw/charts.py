@@ -18,7 +18,10 @@ from gamekit.core.settings import checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.style import BLUE, GREY, INK, PALE, RED, new_figure
-from gamekit.study import StudyResult, measures, result_text, statistics
+from gamekit.study import StudyResult
+from gamekit.study.define import measures
+from gamekit.study.estimate import statistics
+from gamekit.study.present import result_text
 
 __all__ = ["ecdf", "estimates", "forest", "heat_map", "histogram", "overview", "score_over_time", "seat_bars"]
 

@@ -1,10 +1,10 @@
 from .comparison import Study
+from .define.variants import Variant
+from .play.simulation import PlayerError, Simulation, simulate
+from .present.result import StudyResult
 from .published import Rerun, rerun
-from .result import StudyResult
-from .simulation import PlayerError, Simulation, simulate
 from .store import StoreError
 from .study_file import load_study
-from .variants import Variant
 
 __all__ = [
     "PlayerError",

@@ -17,16 +17,17 @@ from gamekit.core.files import FilePath, naming
 from gamekit.core.protocols import Game, Rules
 from gamekit.core.seeding import MAX_SEED
 from gamekit.core.settings import checked_bool, checked_float, checked_int, checked_name
-from gamekit.study import running, statistics
-from gamekit.study.matches import Match
-from gamekit.study.measures import HEADLINE, measure, proper_name
-from gamekit.study.observing import Observed, observe, sides_of
-from gamekit.study.result import StudyResult
-from gamekit.study.simulation import MAX_GAMES
+from gamekit.study import running
+from gamekit.study.define.matches import Match
+from gamekit.study.define.measures import HEADLINE, measure, proper_name
+from gamekit.study.define.variants import Variant, check_count, grid, plain_value, seatings
+from gamekit.study.estimate import statistics
+from gamekit.study.estimate.observing import Observed, observe, sides_of
+from gamekit.study.estimate.tables import tables
+from gamekit.study.estimate.tally import Tally
+from gamekit.study.play.simulation import MAX_GAMES
+from gamekit.study.present.result import StudyResult
 from gamekit.study.store import versions
-from gamekit.study.tables import tables
-from gamekit.study.tally import Tally
-from gamekit.study.variants import Variant, check_count, grid, plain_value, seatings
 
 DEFAULT_GAMES = 2_000
 DEFAULT_MOST_GAMES = 1_000_000

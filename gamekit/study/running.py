@@ -8,12 +8,12 @@ from typing import TypeVar
 
 from gamekit.core.errors import SettingsError
 from gamekit.core.files import FilePath
-from gamekit.study import playing
-from gamekit.study import workers as pools
-from gamekit.study.chunks import Chunk
-from gamekit.study.matches import Match
-from gamekit.study.simulation import Simulation
+from gamekit.study.define.matches import Match
+from gamekit.study.play import playing
+from gamekit.study.play import workers as pools
+from gamekit.study.play.simulation import Simulation
 from gamekit.study.store import opened
+from gamekit.study.store.chunks import Chunk
 
 D = TypeVar("D")
 

@@ -18,8 +18,8 @@ from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.protocols import Rules
 from gamekit.core.settings import call_with_settings, known_keys, name_key
 from gamekit.study.comparison import Study
-from gamekit.study.matches import is_table, lineup
-from gamekit.study.variants import Variant, check_count, grid
+from gamekit.study.define.matches import is_table, lineup
+from gamekit.study.define.variants import Variant, check_count, grid
 
 FORMAT = 1
 

@@ -17,10 +17,12 @@ from gamekit.core.protocols import Rules
 from gamekit.core.words import escaped
 from gamekit.draw import report
 from gamekit.draw.report import intervals
-from gamekit.study import Study, StudyResult, result_text, workers
-from gamekit.study.matches import lineup
-from gamekit.study.measures import HEADLINE
-from gamekit.study.variants import Variant
+from gamekit.study import Study, StudyResult
+from gamekit.study.define.matches import lineup
+from gamekit.study.define.measures import HEADLINE
+from gamekit.study.define.variants import Variant
+from gamekit.study.play import workers
+from gamekit.study.present import result_text
 from gamekit.widgets.parts.pacer import Script, in_background
 from gamekit.widgets.parts.view import View, switch_class
 

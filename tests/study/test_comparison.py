@@ -9,7 +9,7 @@ from scipy import stats
 
 from gamekit import LimitError, SettingsError, Study, simulate
 from gamekit.study import Variant, comparison
-from gamekit.study.statistics import Moments, interval
+from gamekit.study.estimate.statistics import Moments, interval
 from tests.study import race
 from tests.study.planted import Player, Rules
 

@@ -9,7 +9,7 @@ import pytest
 from gamekit import simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
-from gamekit.study.identity import code_hash
+from gamekit.study.define.identity import code_hash
 
 CELL = """
 import dataclasses, functools, threading
@@ -58,7 +58,7 @@ def hash_of(cell, **names):
 
 
 def test_the_hash_is_the_same_in_every_run():
-    script = f"{CELL}\nfrom gamekit.study.identity import code_hash\nprint(code_hash(player))"
+    script = f"{CELL}\nfrom gamekit.study.define.identity import code_hash\nprint(code_hash(player))"
     for seed in ("1", "2"):
         printed = subprocess.check_output([sys.executable, "-c", script], env={**os.environ, "PYTHONHASHSEED": seed})
         assert printed.decode().strip() == hash_of(CELL)

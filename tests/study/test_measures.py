@@ -10,7 +10,7 @@ from scipy import stats
 from gamekit import SettingsError, Study, simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
-from gamekit.study.statistics import Moments, interval
+from gamekit.study.estimate.statistics import Moments, interval
 from tests.study import race
 
 GAMES = 200

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from gamekit import FileFormatError, GamekitError, SettingsError, Study
 from gamekit.core import files
 from gamekit.study import StudyResult
-from gamekit.study.result_text import with_interval
+from gamekit.study.present.result_text import with_interval
 from tests.study import race
 from tests.study.planted import Player, Rules
 

@@ -14,9 +14,10 @@ from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
 from gamekit.core import console
 from gamekit.core.seeding import CHANCE, START, stream
-from gamekit.study import PlayerError, workers
-from gamekit.study.distinct import Distinct
-from gamekit.study.matches import Match
+from gamekit.study import PlayerError
+from gamekit.study.define.matches import Match
+from gamekit.study.play import workers
+from gamekit.study.play.distinct import Distinct
 from tests.study.race import Rules, Stepper
 
 

@@ -15,8 +15,9 @@ from pandas.testing import assert_frame_equal
 from gamekit import simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
-from gamekit.study import StoreError, playing
-from gamekit.study.matches import Match
+from gamekit.study import StoreError
+from gamekit.study.define.matches import Match
+from gamekit.study.play import playing
 from gamekit.study.running import run
 from tests.study.race import Rules, Stepper
 

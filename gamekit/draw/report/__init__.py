@@ -11,9 +11,10 @@ from gamekit.core import files
 from gamekit.draw import charts
 from gamekit.draw.pictures import png
 from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
-from gamekit.study import StudyResult, result_text
-from gamekit.study.distinct import EXACT_UP_TO
-from gamekit.study.measures import measure
+from gamekit.study import StudyResult
+from gamekit.study.define.measures import measure
+from gamekit.study.play.distinct import EXACT_UP_TO
+from gamekit.study.present import result_text
 
 FILES = ("summary.csv", "report.html", "result.json")
 

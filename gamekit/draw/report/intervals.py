@@ -7,8 +7,10 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from gamekit.study import StudyResult, result_text, statistics
-from gamekit.study.measures import measure
+from gamekit.study import StudyResult
+from gamekit.study.define.measures import measure
+from gamekit.study.estimate import statistics
+from gamekit.study.present import result_text
 
 TEMPLATES = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).parent),

@@ -14,9 +14,10 @@ from gamekit.core import files
 from gamekit.core.errors import FileFormatError, SettingsError
 from gamekit.core.protocols import Game
 from gamekit.core.settings import checked_name
-from gamekit.study import result_file, result_text, statistics
-from gamekit.study.measures import proper_name
-from gamekit.study.tables import COLUMNS
+from gamekit.study.define.measures import proper_name
+from gamekit.study.estimate import statistics
+from gamekit.study.estimate.tables import COLUMNS
+from gamekit.study.present import result_file, result_text
 
 _FIGURE = ["variant", "measure", "subject", "turn"]
 _FALSE_ALARM = 0.001

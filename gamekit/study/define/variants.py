@@ -15,7 +15,7 @@ from gamekit.core.errors import LimitError, SettingsError, quoted
 from gamekit.core.files import naming
 from gamekit.core.protocols import Rules
 from gamekit.core.settings import call_with_settings, name_key
-from gamekit.study.matches import Match, label_of, lineup
+from gamekit.study.define.matches import Match, label_of, lineup
 
 MAX_VARIANTS = 200
 

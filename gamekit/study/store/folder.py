@@ -14,10 +14,8 @@ from filelock import FileLock, Timeout
 
 from gamekit.core import files
 from gamekit.core.errors import FileFormatError, quoted
-from gamekit.study.chunks import Chunk, StoreError
-from gamekit.study.matches import Match
-
-__all__ = ["MANIFEST", "Store", "StoreError", "opened", "versions"]
+from gamekit.study.define.matches import Match
+from gamekit.study.store.chunks import Chunk, StoreError
 
 FORMAT = 1
 

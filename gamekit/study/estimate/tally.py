@@ -9,11 +9,11 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
-from gamekit.study.distinct import Distinct
-from gamekit.study.matches import Match
-from gamekit.study.measures import Key
-from gamekit.study.observing import OUTLIERS, Array, Observed, Outlier, Values, by_side, sides_of
-from gamekit.study.statistics import Floats, Moments
+from gamekit.study.define.matches import Match
+from gamekit.study.define.measures import Key
+from gamekit.study.estimate.observing import OUTLIERS, Array, Observed, Outlier, Values, by_side, sides_of
+from gamekit.study.estimate.statistics import Floats, Moments
+from gamekit.study.play.distinct import Distinct
 
 K = TypeVar("K")
 

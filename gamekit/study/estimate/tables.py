@@ -9,10 +9,10 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from gamekit.study import statistics
-from gamekit.study.measures import MEASURES, Key, measure
-from gamekit.study.statistics import Moments
-from gamekit.study.tally import LEAD, SKILL, Samples, Tally
+from gamekit.study.define.measures import MEASURES, Key, measure
+from gamekit.study.estimate import statistics
+from gamekit.study.estimate.statistics import Moments
+from gamekit.study.estimate.tally import LEAD, SKILL, Samples, Tally
 
 _KEY = {"variant": "str", "measure": "str", "subject": "str", "turn": "Int64"}
 _ENDS = {"low": "float64", "high": "float64"}

@@ -12,7 +12,8 @@ from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.protocols import Engine, Game, Player, Rules
 from gamekit.core.seeding import MAX_SEED
 from gamekit.core.settings import changed_settings, checked_int, name_key
-from gamekit.study import identity, playing
+from gamekit.study.define import identity
+from gamekit.study.play import playing
 
 
 @dataclass(frozen=True, eq=False)

@@ -12,10 +12,10 @@ from numpy.typing import NDArray
 from gamekit.core.errors import GamekitError, quoted
 from gamekit.core.protocols import Batch, Game
 from gamekit.core.seeding import CHANCE, START, stream
-from gamekit.study.workers import stop_if_cancelled
+from gamekit.study.play.workers import stop_if_cancelled
 
 if TYPE_CHECKING:
-    from gamekit.study.matches import Match
+    from gamekit.study.define.matches import Match
 
 _PIECE_SECONDS = 0.1
 """Compiled code cannot be interrupted, so it is given only this much work at a time."""

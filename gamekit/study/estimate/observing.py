@@ -14,10 +14,10 @@ import pandas as pd
 from numpy.typing import NDArray
 
 from gamekit.core.protocols import Rules
-from gamekit.study.distinct import fingerprints
-from gamekit.study.measures import Key
-from gamekit.study.playing import caution
-from gamekit.study.simulation import Simulation
+from gamekit.study.define.measures import Key
+from gamekit.study.play.distinct import fingerprints
+from gamekit.study.play.playing import caution
+from gamekit.study.play.simulation import Simulation
 
 Array = NDArray[Any]
 Values = Iterator[tuple[Key, Array]]

@@ -9,12 +9,12 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gamekit.core.words import counted
-from gamekit.study import statistics
-from gamekit.study.distinct import EXACT_UP_TO
-from gamekit.study.measures import HEADLINE, measure
+from gamekit.study.define.measures import HEADLINE, measure
+from gamekit.study.estimate import statistics
+from gamekit.study.play.distinct import EXACT_UP_TO
 
 if TYPE_CHECKING:
-    from gamekit.study.result import StudyResult
+    from gamekit.study.present.result import StudyResult
 
 FEW_SEEDS = 200
 

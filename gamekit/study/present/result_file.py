@@ -8,7 +8,7 @@ import pandas as pd
 
 from gamekit.core import files
 from gamekit.core.errors import FileFormatError
-from gamekit.study.tables import COLUMNS, frame
+from gamekit.study.estimate.tables import COLUMNS, frame
 
 FORMAT = 1
 MAX_BYTES = 50_000_000

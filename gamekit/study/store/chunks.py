@@ -9,7 +9,7 @@ import pyarrow.parquet as pq
 
 from gamekit.core.errors import FileFormatError
 from gamekit.core.protocols import Batch
-from gamekit.study.simulation import Simulation
+from gamekit.study.play.simulation import Simulation
 
 
 class StoreError(FileFormatError):

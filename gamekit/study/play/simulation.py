@@ -19,11 +19,11 @@ from numpy.typing import NDArray
 from gamekit.core.errors import LimitError
 from gamekit.core.protocols import Batch, Game, Rules
 from gamekit.core.settings import checked_int
-from gamekit.study import playing
-from gamekit.study import workers as pools
-from gamekit.study.distinct import different, fingerprints
-from gamekit.study.matches import Match
-from gamekit.study.playing import PlayerError
+from gamekit.study.define.matches import Match
+from gamekit.study.play import playing
+from gamekit.study.play import workers as pools
+from gamekit.study.play.distinct import different, fingerprints
+from gamekit.study.play.playing import PlayerError
 
 __all__ = ["MAX_GAMES", "PlayerError", "Simulation", "simulate"]
 

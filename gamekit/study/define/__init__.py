@@ -1,0 +1,1 @@
+"""What is to be played and measured: matches, variants and measures."""

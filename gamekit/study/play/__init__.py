@@ -1,0 +1,1 @@
+"""Playing games, here or on workers."""

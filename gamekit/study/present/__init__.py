@@ -1,0 +1,1 @@
+"""A study's result: as tables, as text and as a file."""
