@@ -9,8 +9,8 @@ from matplotlib.figure import Figure
 
 from gamekit.core.errors import GamekitError
 from gamekit.core.words import escaped
-from gamekit.draw.pictures import png
-from gamekit.draw.style import GREEN, GREY, RED, new_figure
+from gamekit.draw.figures import new_figure, png
+from gamekit.draw.style import GREEN, GREY, RED
 
 Drawing: TypeAlias = Callable[[Axes], object]
 

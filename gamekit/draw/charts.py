@@ -17,7 +17,8 @@ from gamekit.core.errors import SettingsError
 from gamekit.core.settings import checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
-from gamekit.draw.style import BLUE, GREY, INK, PALE, RED, new_figure
+from gamekit.draw.figures import new_figure
+from gamekit.draw.style import BLUE, GREY, INK, PALE, RED
 from gamekit.study import StudyResult
 from gamekit.study.define import measures
 from gamekit.study.estimate import statistics

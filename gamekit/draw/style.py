@@ -1,8 +1,5 @@
 """The look that all pictures share."""
 
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-
 # Okabe and Ito's colours, which colour-blind readers can tell apart. Pair each with a marker, a dash or a label.
 BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
     "#0072B2",
@@ -13,18 +10,11 @@ BLUE, ORANGE, GREEN, PINK, SKY, RED, YELLOW = (
     "#D55E00",
     "#F0E442",
 )
-INK, GREY, PALE = "#222222", "#6B6B6B", "#E8E8E8"
+INK, GREY, PALE, WHITE = "#222222", "#6B6B6B", "#E8E8E8", "#FFFFFF"
 
 SERIES = (BLUE, ORANGE, GREEN, PINK, SKY, RED)
 MARKERS = ("o", "s", "^", "D", "v", "P")
 DASHES = ("-", "--", "-.", ":")
-
-
-def new_figure(width: float, height: float) -> Figure:
-    """A figure, sized in inches, that pyplot does not know of: it never shows by itself and needs no closing."""
-    figure = Figure(figsize=(width, height), dpi=100, layout="constrained", facecolor="white")
-    FigureCanvasAgg(figure)
-    return figure
 
 
 def plain(text: object) -> str:

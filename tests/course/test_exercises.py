@@ -11,7 +11,7 @@ from PIL import Image
 
 from gamekit import SettingsError, course, search, tricky_ways, tunnelz
 from gamekit.course.exercises import EXERCISES, trial
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from tests.course.lessons import altered, solutions
 
 # A typical mistake, as a change to the worked solution, and a piece of what the student is told.

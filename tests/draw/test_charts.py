@@ -8,7 +8,7 @@ from matplotlib.text import Text
 
 from gamekit import SettingsError, Study, simulate
 from gamekit.draw import charts
-from gamekit.draw.style import new_figure
+from gamekit.draw.figures import new_figure
 from gamekit.study import StudyResult, Variant
 from tests.study import planted, race
 

@@ -4,7 +4,7 @@ from matplotlib.colors import to_rgb
 
 from gamekit import GamekitError, draw
 from gamekit import tricky_ways as tw
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.draw.tricky_ways import plan
 
 LONGEST = tw.Board.parse(". D2 F2/H1 A0 B2/G1f E0 C3").roll("e")

@@ -12,7 +12,7 @@ from PIL import Image
 from gamekit import FileFormatError, LimitError, SettingsError, draw, search, widgets
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.draw.search import panels, tree
 from gamekit.draw.search.boards import PAINT
 from tests.search.examples import ALL, MAZE, Endless, Nim, random_graph, run, zero

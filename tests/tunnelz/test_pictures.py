@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from gamekit import draw
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.tunnelz import Game
 
 GAME = Game(moves="x+33 x+33 x-33 z+11")

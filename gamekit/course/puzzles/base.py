@@ -10,8 +10,9 @@ from matplotlib.figure import Figure
 
 from gamekit.core.display import Drawn
 from gamekit.course.feedback import Feedback, judged
+from gamekit.draw.figures import new_figure
 from gamekit.draw.pictures import figure_of
-from gamekit.draw.style import INK, new_figure
+from gamekit.draw.style import INK
 
 LEVELS = ("easy", "medium", "hard")
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gamekit.core import files
 from gamekit.draw import charts
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
 from gamekit.study import StudyResult
 from gamekit.study.define.measures import measure

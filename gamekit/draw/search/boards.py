@@ -9,7 +9,8 @@ from typing import Any
 
 from matplotlib.axes import Axes
 
-from gamekit.draw.style import GREY, INK, ORANGE, RED, new_figure, plain
+from gamekit.draw.figures import new_figure
+from gamekit.draw.style import GREY, INK, ORANGE, RED, plain
 from gamekit.search.problem import label
 from gamekit.search.recording import Frame
 

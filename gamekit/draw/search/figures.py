@@ -7,10 +7,11 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.patches import FancyBboxPatch, Rectangle
 
+from gamekit.draw.figures import new_figure
 from gamekit.draw.pictures import figure_of
 from gamekit.draw.search import panels, tree
 from gamekit.draw.search.boards import PAINT, PATH, Scene, clipped, paint
-from gamekit.draw.style import BLUE, GREY, INK, new_figure, plain
+from gamekit.draw.style import BLUE, GREY, INK, plain
 from gamekit.search.checker import HeuristicReport
 from gamekit.search.grid import Grid
 from gamekit.search.problem import DrawnProblem, figure

@@ -10,7 +10,7 @@ from PIL import Image
 from gamekit.core.errors import FileFormatError, LimitError, SettingsError, quoted
 from gamekit.core.files import FilePath, replacing
 from gamekit.core.settings import checked_float
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.draw.search.figures import slide
 from gamekit.search.recording import Recording
 from gamekit.search.steps import Step

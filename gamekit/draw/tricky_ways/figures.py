@@ -11,9 +11,10 @@ from matplotlib.figure import Figure
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_name
 from gamekit.core.words import counted
+from gamekit.draw.figures import new_figure
 from gamekit.draw.marks import Mark, disc, paint, text
 from gamekit.draw.pictures import figure_of
-from gamekit.draw.style import GREEN, GREY, INK, new_figure, plain
+from gamekit.draw.style import GREEN, GREY, INK, plain
 from gamekit.draw.tricky_ways import plan
 from gamekit.draw.tricky_ways.geometry import CENTRE
 from gamekit.tricky_ways.board import Board, Function, Roll

@@ -2,8 +2,9 @@
 
 from matplotlib.figure import Figure
 
+from gamekit.draw.figures import new_figure
 from gamekit.draw.pictures import figure_of
-from gamekit.draw.style import INK, new_figure
+from gamekit.draw.style import INK
 from gamekit.draw.tunnelz.flat import layers, sides
 from gamekit.draw.tunnelz.solid import cube
 from gamekit.tunnelz import Game

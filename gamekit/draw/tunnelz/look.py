@@ -2,7 +2,8 @@
 
 from matplotlib.axes import Axes
 
-from gamekit.draw.style import INK, new_figure
+from gamekit.draw.figures import new_figure
+from gamekit.draw.style import INK
 
 PAINT = {"white": "#FBFAF4", "black": "#2B2D33"}
 ON_PAINT = {"white": INK, "black": "#FFFFFF"}

@@ -10,7 +10,7 @@ from IPython.core.getipython import get_ipython
 from matplotlib.figure import Figure
 
 from gamekit.core.display import MimeBundle
-from gamekit.draw.pictures import png
+from gamekit.draw.figures import png
 from gamekit.widgets.parts.pacer import Pacer
 
 _SHARED_CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")

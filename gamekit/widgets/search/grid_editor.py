@@ -13,8 +13,8 @@ from gamekit import search
 from gamekit.core.errors import GamekitError, LimitError
 from gamekit.core.settings import checked_name
 from gamekit.core.words import escaped
+from gamekit.draw.figures import new_figure
 from gamekit.draw.search.boards import Scene, paint
-from gamekit.draw.style import new_figure
 from gamekit.search.grid import FLOOR, GOAL, START, WALL, Cell, Grid
 from gamekit.search.steps import Steps
 from gamekit.widgets.parts.view import View, switch_class

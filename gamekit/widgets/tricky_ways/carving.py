@@ -12,8 +12,8 @@ from manifold3d import Manifold, OpType
 from numpy.typing import ArrayLike, NDArray
 from PIL import Image
 
+from gamekit.draw.figures import new_figure
 from gamekit.draw.marks import Points, disc, line, paint, polygon, text
-from gamekit.draw.style import new_figure
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, course, stretches
 from gamekit.draw.tricky_ways.plan import SEAT_COLOURS
 from gamekit.tricky_ways.board import Function

@@ -7,8 +7,8 @@ from string import ascii_lowercase
 import ipyevents
 import ipywidgets
 
-from gamekit.draw.pictures import png
-from gamekit.draw.style import GREY, SKY, new_figure
+from gamekit.draw.figures import new_figure, png
+from gamekit.draw.style import GREY, SKY
 from gamekit.draw.tunnelz.flat import layers, point_of
 from gamekit.tunnelz import Game, Move
 from gamekit.tunnelz.moves import PUSHES

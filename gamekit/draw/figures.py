@@ -1,0 +1,177 @@
+"""Writing a scene through matplotlib: into axes, as a figure, as a PNG and as a PDF."""
+
+import io
+import warnings
+from collections.abc import Callable, Iterable
+from functools import lru_cache
+from typing import Any
+
+import matplotlib.style
+import numpy as np
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+from matplotlib.backend_bases import GraphicsContextBase, RendererBase
+from matplotlib.backends.backend_agg import FigureCanvasAgg, RendererAgg
+from matplotlib.colors import to_rgb, to_rgba
+from matplotlib.figure import Figure
+from matplotlib.font_manager import FontProperties
+from matplotlib.image import BboxImage
+from matplotlib.path import Path
+from matplotlib.textpath import text_to_path
+from matplotlib.transforms import Affine2D, Bbox
+
+from gamekit.draw.fonts import families
+from gamekit.draw.scene import BASELINE, Box, Circle, Line, Polygon, Raster, Rectangle, Scene, Text
+
+DPI = 100
+
+
+def new_figure(width: float, height: float) -> Figure:
+    """A figure, sized in inches, that pyplot does not know of: it never shows by itself and needs no closing."""
+    figure = Figure(figsize=(width, height), dpi=DPI, layout="constrained", facecolor="white")
+    FigureCanvasAgg(figure)
+    return figure
+
+
+def paint(scene: Scene, ax: Axes | None = None) -> Axes:
+    """Draw into `ax` or a new figure. The axes take the scene's coordinates, so more can be plotted on top."""
+    left, bottom, width, height = scene.box
+    if ax is None:
+        ax = new_figure(scene.pixels / DPI, scene.pixels / DPI * height / width).add_subplot()
+        ax.title.set_color("black")
+    ax.add_artist(SceneArtist(scene))
+    ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal")
+    ax.set_axis_off()
+    return ax
+
+
+def figure(scene: Scene) -> Figure:
+    """A figure that the scene fills, at its usual size."""
+    sheet = new_figure(round(scene.pixels) / DPI, round(scene.pixels * scene.box.height / scene.box.width) / DPI)
+    sheet.set_layout_engine("none")
+    paint(scene, sheet.add_axes((0, 0, 1, 1)))
+    return sheet
+
+
+def png(picture: Scene | Figure, *, cropped: bool = False) -> bytes:
+    """The same bytes on each run, and never see-through, so that it reads in a dark theme too."""
+    sheet, buffer = figure(picture) if isinstance(picture, Scene) else picture, io.BytesIO()
+    with matplotlib.rc_context({"savefig.bbox": "tight" if cropped else None, "savefig.transparent": False}):
+        sheet.savefig(buffer, format="png", dpi="figure", facecolor="auto", metadata={"Software": None})
+    return buffer.getvalue()
+
+
+def pdf(pages: Iterable[Scene], title: str) -> bytes:
+    """The same bytes each time, whatever the date and the user's settings. 100 of a scene's pixels make an inch."""
+    from matplotlib.backends.backend_pdf import PdfPages  # slow to load
+
+    buffer, metadata = io.BytesIO(), {"Title": title, "CreationDate": None, "Creator": "gamekit", "Producer": None}
+    with matplotlib.style.context("default"), PdfPages(buffer, metadata=metadata) as file:
+        for page in pages:
+            sheet = figure(page)
+            sheet.set_size_inches(page.pixels / DPI, page.pixels / DPI * page.box.height / page.box.width)
+            file.savefig(sheet)
+    return buffer.getvalue()
+
+
+def photograph(draw: Callable[[Axes], object], width: int, height: int) -> Scene:
+    """What a user's own matplotlib code draws in so many pixels, as a scene."""
+    sheet = new_figure(width / DPI, height / DPI)
+    sheet.set_dpi(2 * DPI)  # sharp on a fine screen too
+    ax = sheet.add_subplot()
+    ax.set_axis_off()
+    draw(ax)
+    pixels, size = FigureCanvasAgg(sheet).print_to_buffer()  # type: ignore[no-untyped-call]
+    box = Box(0, 0, width, height)
+    return Scene([Raster(box, np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)[..., :3], True)], box, width)
+
+
+def is_dark(colour: Any) -> bool:
+    return to_rgba(colour)[3] > 0 and sum(to_rgb(colour)) < 1.5
+
+
+class SceneArtist(Artist):
+    """Draws a scene at whatever size its axes have by then. matplotlib's own lines and letters do not scale."""
+
+    zorder = 1
+
+    def __init__(self, scene: Scene) -> None:
+        super().__init__()
+        self.scene = scene
+        self.set_in_layout(False)
+
+    def draw(self, renderer: RendererBase) -> None:
+        if not self.get_visible() or self.axes is None:
+            return
+        scene, to_page = self.scene, self.get_transform().get_affine().get_matrix()
+        if is_dark(self.axes.figure.figure.get_facecolor()):
+            scene = scene._replace(shapes=[Rectangle(scene.box, "#FFFFFF"), *scene.shapes])
+        for shape, scale, x, y in scene.placed(scene.box):
+            transform = Affine2D(to_page @ [[scale, 0, x], [0, scale, y], [0, 0, 1]])
+            points = scale * abs(to_page[0, 0]) / renderer.points_to_pixels(1.0)  # to one of the shape's units
+            pen = renderer.new_gc()
+            pen.set_clip_rectangle(self.axes.bbox)
+            pen.set_snap(False)
+            pen.set_linewidth(0)
+            if isinstance(shape, Text):
+                _write(shape, renderer, pen, transform, float(points))
+            elif isinstance(shape, Raster):
+                image = BboxImage(Bbox.from_bounds(*shape.box).transformed(transform), origin="upper")
+                image.set(data=shape.pixels, figure=self.axes.figure, clip_box=self.axes.bbox)
+                image.set_interpolation("antialiased")
+                image.draw(renderer)
+            else:
+                fill, edge = (None, shape.colour) if isinstance(shape, Line) else (shape.fill, shape.edge)
+                if edge and shape.width:
+                    pen.set_foreground(to_rgba(edge))
+                    pen.set_linewidth(shape.width * points)
+                    pen.set_dashes(0, [dash * points for dash in shape.dashes] or None)
+                renderer.draw_path(pen, _outline(shape), transform, to_rgba(fill) if fill else None)
+            pen.restore()
+
+
+def _outline(shape: Line | Polygon | Rectangle | Circle) -> Path:
+    if isinstance(shape, Circle):
+        return Path.circle((shape.centre[0], shape.centre[1]), shape.radius)
+    if isinstance(shape, Rectangle):
+        left, bottom, width, height = shape.box
+        radius = min(shape.rounding, width / 2, height / 2)
+        xs, ys = (left + radius, left + width - radius), (bottom + radius, bottom + height - radius)
+        corners = np.array([(xs[1], ys[1]), (xs[0], ys[1]), (xs[0], ys[0]), (xs[1], ys[0])])
+        points = (corners[:, np.newaxis] + radius * _QUARTERS).reshape(-1, 2) if radius else corners
+    else:
+        points = np.reshape(shape.points, (-1, 2))
+    return Path(points) if isinstance(shape, Line) else Path(np.vstack([points, points[:1]]), closed=True)
+
+
+_ANGLES = np.pi / 2 * np.add.outer(range(4), np.linspace(0, 1, 10))
+_QUARTERS = np.stack([np.cos(_ANGLES), np.sin(_ANGLES)], axis=-1)
+
+
+@lru_cache(maxsize=2048)
+def _letters(words: str, bold: bool, mono: bool) -> tuple[FontProperties, Path, float]:
+    """The font for some words, and at a size of 1 their outline and their width."""
+    names, size = families(words, ("DejaVu Sans Mono" if mono else "DejaVu Sans",)), text_to_path.FONT_SCALE
+    font = FontProperties(family=names, style="normal", weight="bold" if bold else "normal", size=size)
+    with warnings.catch_warnings():
+        warnings.filterwarnings("ignore", "Glyph .* missing")  # the box that stands in for it says as much
+        corners, codes = text_to_path.get_text_path(font, words)
+        width = text_to_path.get_text_width_height_descent(words, font, ismath=False)[0]
+    return font, Path(np.reshape(corners, (-1, 2)) / size, codes or None), width / size
+
+
+def _write(text: Text, renderer: RendererBase, pen: GraphicsContextBase, transform: Affine2D, points: float) -> None:
+    if not (words := text.printable).strip():
+        return
+    font, outline, width = _letters(words, text.bold, text.mono)
+    start = Affine2D().translate(-width * {"left": 0, "centre": 0.5, "right": 1}[text.align], -BASELINE)
+    placed = start.scale(text.size).rotate_deg(text.angle).translate(text.at[0], text.at[1]) + transform
+    if isinstance(renderer, RendererAgg) or len(font.get_family()) > 1:
+        renderer.draw_path(pen, outline, placed, to_rgba(text.colour))
+        return
+    x, y = placed.transform((0, 0))  # in a PDF or an SVG, words stay words, which can be searched and copied
+    font = font.copy()
+    font.set_size(text.size * points)
+    pen.set_foreground(text.colour)
+    y = renderer.get_canvas_width_height()[1] - y if renderer.flipy() else y
+    renderer.draw_text(pen, x, y, words, font, text.angle)
