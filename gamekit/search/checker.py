@@ -14,14 +14,29 @@ from gamekit.core.display import Drawn
 from gamekit.core.settings import checked_int
 from gamekit.search.nodes import Node
 from gamekit.search.paths import a_star, flood_fill, greedy_best_first
-from gamekit.search.problem import MAX_NODES, Edge, Heuristic, Problem, checked_edges, estimate, figure, label, require
+from gamekit.search.problem import (
+    MAX_NODES,
+    Edge,
+    Heuristic,
+    Problem,
+    checked_edges,
+    estimate,
+    format_number,
+    label,
+    require,
+)
 from gamekit.search.running import PATH_MEMBERS
 from gamekit.search.steps import Step
 
 
 @dataclass(frozen=True)
 class Counterexample:
-    """A path along which a heuristic promises more than it should."""
+    """A path along which a heuristic promises more than it should.
+
+    >>> from gamekit import search
+    >>> search.check_heuristic(search.Grid("SG"), {(0, 0): 5, (1, 0): 0}).overestimate
+    Counterexample(path=[(0, 0), (1, 0)], actions=['east'], cost=1, estimates=[5, 0])
+    """
 
     path: list[Any]
     """The states. The first is the one whose estimate is too high."""
@@ -33,7 +48,12 @@ class Counterexample:
 
 @dataclass(frozen=True, repr=False)
 class HeuristicReport(Drawn):
-    """What `check_heuristic` found. Unless `exhaustive`, a fault is certain, but the lack of one is no proof."""
+    """What `check_heuristic` found. Unless `exhaustive`, a fault is certain, but the lack of one is no proof.
+
+    >>> from gamekit import search
+    >>> search.check_heuristic(search.Grid("S.G"), lambda cell: 9).admissible
+    False
+    """
 
     problem: Problem
     states: int
@@ -66,16 +86,18 @@ class HeuristicReport(Drawn):
         if not self.met_goal:
             admissible = "No goal was reached, so no estimate could be too high."
         if fault := self.overestimate:
-            admissible = f"Not admissible: {self._claim(fault)}, but a goal can be reached for {figure(fault.cost)}."
+            admissible = (
+                f"Not admissible: {self._claim(fault)}, but a goal can be reached for {format_number(fault.cost)}."
+            )
         if fault := self.inconsistency:
             truth = "it is a goal"
             if fault.actions:
-                truth = f"one move of cost {figure(fault.cost)} later, {self._claim(fault, 1)}"
+                truth = f"one move of cost {format_number(fault.cost)} later, {self._claim(fault, 1)}"
             consistent = f"Not consistent: {self._claim(fault)}, but {truth}."
         return scope, admissible, consistent
 
     def _claim(self, fault: Counterexample, place: int = 0) -> str:
-        return f"h = {figure(fault.estimates[place])} in state {label(self.problem, fault.path[place])}"
+        return f"h = {format_number(fault.estimates[place])} in state {label(self.problem, fault.path[place])}"
 
     def __repr__(self) -> str:
         return "\n".join(self.findings())
@@ -86,6 +108,11 @@ def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_0
 
     Every state is checked if no more than `limit` can be reached. Otherwise the sample is about `limit` states
     nearest the start, and as many again that A* and greedy search meet on their way to a goal.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.check_heuristic(grid, grid.manhattan).consistent
+    True
     """
     require(problem, PATH_MEMBERS, "The heuristic checker")
     limit = checked_int(limit, "limit", 1, MAX_NODES)

@@ -34,6 +34,10 @@ def minimax(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -> T
     """Look `depth` moves ahead, and expect everybody else to play what is worst for us.
 
     An unfinished game is worth `evaluate(game, seat)`, or 0 without it.
+
+    >>> from gamekit import search, tunnelz as tz
+    >>> search.solve(search.minimax(tz.problems.GameTree(tz.Game(), "x+33 y+22 z+11"), depth=2)).expanded
+    13
     """
     judge = Judge(game, depth, evaluate)
 
@@ -58,6 +62,10 @@ def alpha_beta(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -
     """Find what minimax finds, but skip the moves that cannot matter.
 
     We are already sure of `alpha` elsewhere, and the others can already hold us to `beta`.
+
+    >>> from gamekit import search, tunnelz as tz
+    >>> search.solve(search.alpha_beta(tz.problems.GameTree(tz.Game(), "x+33 y+22 z+11"), depth=2)).expanded
+    9
     """
     judge = Judge(game, depth, evaluate)
 
@@ -88,12 +96,17 @@ def alpha_beta(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -
 def monte_carlo_tree_search(
     game: TreeGame, playouts: int = 1000, *, seed: int = 0, exploration: float = 1.4
 ) -> TreeSearch:
-    """Grow a tree towards the moves that do well in random games, and choose the move that was tried most."""
+    """Grow a tree towards the moves that do well in random games, and choose the move that was tried most.
+
+    >>> from gamekit import search, tunnelz as tz
+    >>> search.solve(search.monte_carlo_tree_search(tz.Game(), playouts=3)).expanded
+    3
+    """
     tree = Tree(game, seed, exploration)
     for _ in range(checked_int(playouts, "playouts", 1, 10**9)):
         node = tree.root
         while node.children and not node.untried:
-            node = max(node.children, key=tree.promise)
+            node = max(node.children, key=tree.upper_bound)
         yield selected(node)
         if node.untried:
             node = tree.grow(node, node.untried.pop())
@@ -155,17 +168,17 @@ class Branch(Node):
 
 
 class Tree:
-    """The tree of a Monte Carlo search, and its dice."""
+    """The tree of a Monte Carlo search, and its random numbers."""
 
     def __init__(self, game: TreeGame, seed: int, exploration: float) -> None:
-        self._dice = Random(checked_int(seed, "seed", 0, MAX_SEED))
+        self._random = Random(checked_int(seed, "seed", 0, MAX_SEED))
         self._exploration = checked_float(exploration, "exploration", 0, 100)
         self.root = Branch(game, mover=game.to_move, untried=self._shuffled(game))
 
     def _shuffled(self, game: TreeGame) -> list[Any]:
-        return sorted(moves(game), key=lambda _: self._dice.random())
+        return sorted(moves(game), key=lambda _: self._random.random())
 
-    def promise(self, node: Branch) -> float:
+    def upper_bound(self, node: Branch) -> float:
         """UCB1: the share of wins, plus a bonus for having been tried seldom."""
         assert isinstance(node.parent, Branch)
         return node.wins / node.visits + self._exploration * sqrt(log(node.parent.visits) / node.visits)
@@ -179,7 +192,7 @@ class Tree:
         for _ in range(MAX_PLAYOUT + 1):
             if not (legal := moves(game)):
                 return game
-            game = game.play(legal[int(self._dice.random() * len(legal))])
+            game = game.play(legal[int(self._random.random() * len(legal))])
         raise LimitError(f"A random game did not end within the limit of {MAX_PLAYOUT:,} moves.")
 
     def most_visited(self) -> Verdict:

@@ -5,14 +5,18 @@ from typing import Any
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_bool, checked_float
-from gamekit.search.problem import DrawnProblem, Edge, checked_edges, checked_state, figure
+from gamekit.search.problem import DrawnProblem, Edge, checked_edges, checked_state, format_number
 
 
 class Graph(DrawnProblem):
-    """A problem from a list of edges: `Graph([("S", "A", 2), ("A", "G", 3)], start="S", goal="G")`.
+    """A problem from a list of edges, each `(from, to)` or `(from, to, cost)`.
 
     An edge without a cost costs 1, and an action is the state that it leads to. `states` names any that have no
     edge. `positions` gives each state its `(x, y)` in pictures; without it they are spread out evenly.
+
+    >>> from gamekit import search
+    >>> search.solve(search.uniform_cost(search.Graph([("S", "A", 2), ("A", "G", 3)], start="S", goal="G"))).cost
+    5
     """
 
     def __init__(
@@ -54,7 +58,7 @@ class Graph(DrawnProblem):
 
     def _caption(self) -> str:
         link = "→" if self.directed else "–"
-        edges = ", ".join(f"{one}{link}{other} {figure(cost)}" for one, other, cost in self.edges)
+        edges = ", ".join(f"{one}{link}{other} {format_number(cost)}" for one, other, cost in self.edges)
         return f"From {self.start} to {self.goal} over {edges or 'no edges'}"
 
     def __repr__(self) -> str:

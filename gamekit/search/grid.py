@@ -25,10 +25,14 @@ Cell = tuple[int, int]
 
 @dataclass(frozen=True, repr=False)
 class Grid(DrawnProblem):
-    """A map as text, a row to a line or with `/` between rows, such as `Grid("S.#/.5G")`.
+    """A map as text, a row to a line or with `/` between rows.
 
     `.` is floor, `#` a wall, `S` the start and `G` the goal. A state is `(x, y)`, from `(0, 0)` at the top left.
     A move goes north, east, south or west, and costs the weight of the cell that it enters: 1, or the cell's digit.
+
+    >>> from gamekit import search
+    >>> list(search.Grid("S5#/..G").successors((0, 0)))
+    [('east', (1, 0), 5), ('south', (0, 1), 1)]
     """
 
     text: str

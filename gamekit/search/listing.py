@@ -46,7 +46,12 @@ def listing(function: Callable[..., Any]) -> Listing:
 
 
 def source(algorithm: Callable[..., Any]) -> str:
-    """The code of one of our algorithms, such as `search.a_star`: what runs, and what the stepper shows."""
+    """The code of one of our algorithms, such as `search.a_star`: what runs, and what the stepper shows.
+
+    >>> from gamekit import search
+    >>> search.source(search.breadth_first).splitlines()[1]
+    '    frontier = Queue(root(problem))'
+    """
     if not getattr(algorithm, "__module__", "").startswith("gamekit.search.") or not hasattr(algorithm, "__wrapped__"):
         raise SettingsError(f"Give an algorithm itself, such as search.a_star, not {quoted(algorithm)}.")
     return "\n".join(listing(inspect.unwrap(algorithm)).lines.values())

@@ -15,9 +15,14 @@ from gamekit.search.steps import PathSearch, chosen, expanded, improved, pruned,
 
 @algorithm("Flood fill", "oldest first")
 def flood_fill(problem: Problem) -> PathSearch:
-    """Visit every state in reach, even past a goal. They are the result's `visited`."""
+    """Visit every state in reach, even past a goal. They are the result's `visited`.
+
+    >>> from gamekit import search
+    >>> sorted(search.solve(search.flood_fill(search.Grid("SG.#."))).visited)
+    [(0, 0), (1, 0), (2, 0)]
+    """
     frontier = Queue(root(problem))
-    wet, goal = {problem.start}, None
+    reached, goal = {problem.start}, None
     yield started(frontier)
     while frontier:
         node = frontier.pop()
@@ -25,8 +30,8 @@ def flood_fill(problem: Problem) -> PathSearch:
         if goal is None and problem.is_goal(node.state):
             goal = node
         for child in children(problem, node):
-            if child.state not in wet:
-                wet.add(child.state)
+            if child.state not in reached:
+                reached.add(child.state)
                 frontier.push(child)
         yield expanded(node, frontier)
     return goal
@@ -34,7 +39,12 @@ def flood_fill(problem: Problem) -> PathSearch:
 
 @algorithm("Breadth-first", "oldest first")
 def breadth_first(problem: Problem) -> PathSearch:
-    """Find a path of the fewest moves, whatever they cost."""
+    """Find a path of the fewest moves, whatever they cost.
+
+    >>> from gamekit import search
+    >>> search.solve(search.breadth_first(search.Grid("S9G/..."))).actions
+    ['east', 'east']
+    """
     frontier = Queue(root(problem))
     reached = {problem.start}
     yield started(frontier)
@@ -53,7 +63,12 @@ def breadth_first(problem: Problem) -> PathSearch:
 
 @algorithm("Depth-first", "newest first")
 def depth_first(problem: Problem) -> PathSearch:
-    """Follow one path as far as it goes, and only then back up. The path found may be long."""
+    """Follow one path as far as it goes, and only then back up. The path found may be long.
+
+    >>> from gamekit import search
+    >>> search.solve(search.depth_first(search.Grid("../SG"))).actions
+    ['north', 'east', 'south']
+    """
     frontier = Stack(root(problem))
     visited = set()
     yield started(frontier)
@@ -72,7 +87,12 @@ def depth_first(problem: Problem) -> PathSearch:
 
 @algorithm("Iterative deepening", "newest first")
 def iterative_deepening(problem: Problem) -> PathSearch:
-    """Find a path of the fewest moves in little memory, by searching depth-first a little deeper each time."""
+    """Find a path of the fewest moves in little memory, by searching depth-first a little deeper each time.
+
+    >>> from gamekit import search
+    >>> search.solve(search.iterative_deepening(search.Grid("../SG"))).actions
+    ['east']
+    """
     for depth in count():
         frontier, cut_off = Stack(root(problem)), False
         yield started(frontier, why="Start over, to depth {d}", d=depth)
@@ -96,7 +116,12 @@ def iterative_deepening(problem: Problem) -> PathSearch:
 
 @algorithm("Uniform cost", "lowest g first")
 def uniform_cost(problem: Problem) -> PathSearch:
-    """Find a cheapest path: Dijkstra's algorithm, stopped at the first goal."""
+    """Find a cheapest path: Dijkstra's algorithm, stopped at the first goal.
+
+    >>> from gamekit import search
+    >>> search.solve(search.uniform_cost(search.Grid("S9G/..."))).cost
+    4
+    """
     frontier = PriorityQueue(root(problem), by="g")
     cheapest = {problem.start: 0.0}
     yield started(frontier)
@@ -115,7 +140,13 @@ def uniform_cost(problem: Problem) -> PathSearch:
 
 @algorithm("Greedy best-first", "lowest h first")
 def greedy_best_first(problem: Problem, heuristic: Heuristic) -> PathSearch:
-    """Head for whatever looks nearest to a goal. This is often quick, but the path may be dear."""
+    """Head for whatever looks nearest to a goal. This is often quick, but the path may be expensive.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.solve(search.greedy_best_first(grid, grid.manhattan)).cost
+    10
+    """
     frontier = PriorityQueue(root(problem, heuristic), by="h")
     reached = {problem.start}
     yield started(frontier)
@@ -137,6 +168,11 @@ def a_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
     """Find a cheapest path, if the heuristic never overestimates.
 
     It need not be consistent: a state is expanded again when a cheaper path to it turns up.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.solve(search.a_star(grid, grid.manhattan)).cost
+    4
     """
     frontier = PriorityQueue(root(problem, heuristic), by="f")
     cheapest = {problem.start: 0.0}
@@ -156,7 +192,13 @@ def a_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
 
 @algorithm("IDA*", "newest first")
 def ida_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
-    """Find what A* finds in little memory, by searching depth-first up to a higher f each time."""
+    """Find what A* finds in little memory, by searching depth-first up to a higher f each time.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.solve(search.ida_star(grid, grid.manhattan)).cost
+    4
+    """
     bound = root(problem, heuristic).f
     while bound < inf:
         frontier, beyond = Stack(root(problem, heuristic)), inf
@@ -180,7 +222,12 @@ def ida_star(problem: Problem, heuristic: Heuristic) -> PathSearch:
 
 @algorithm("Bidirectional", "lowest g first", needs=(*PATH_MEMBERS, "goal", "predecessors"))
 def bidirectional(problem: TwoWayProblem) -> PathSearch:
-    """Find a cheapest path by searching from both ends. The first meeting need not be the cheapest."""
+    """Find a cheapest path by searching from both ends. The first meeting need not be the cheapest.
+
+    >>> from gamekit import search
+    >>> search.solve(search.bidirectional(search.Grid("S9G/..."))).cost
+    4
+    """
     ends = root(problem), Node(problem.goal, backward=True)
     frontiers = [PriorityQueue(end, by="g") for end in ends]
     reached = [{end.state: end} for end in ends]
@@ -212,6 +259,10 @@ def branch_and_bound(problem: Problem, bound: Heuristic | None = None) -> PathSe
     """Find the longest path to a goal that visits no state twice. Here a cost is a gain.
 
     `bound(state)` must never be less than what can still be gained. Without it, every path is tried.
+
+    >>> from gamekit import search
+    >>> search.solve(search.branch_and_bound(search.Grid("S9G/..."))).cost
+    12
     """
     frontier, best = Stack(root(problem, bound)), None
     yield started(frontier)

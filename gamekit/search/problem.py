@@ -28,6 +28,14 @@ class Problem(Protocol):
     - `goal` and `predecessors(state)`, for bidirectional search. It yields `(action, previous_state, cost)`.
     - `label(state)`, a short name for a state in sentences and pictures. Without it, `str(state)` is used.
     - `draw(ax, state)`, which draws a state into a matplotlib Axes for the stepper.
+
+    >>> from gamekit import search
+    >>> class Counting(search.Problem):
+    ...     start = 1
+    ...     def is_goal(self, number): return number == 3
+    ...     def successors(self, number): yield "add 1", number + 1, 1
+    >>> search.solve(search.breadth_first(Counting())).path
+    [1, 2, 3]
     """
 
     @property
@@ -72,7 +80,7 @@ def label(problem: object, state: Any) -> str:
     return " ".join(str(name(state) if callable(name) else state).split())
 
 
-def figure(value: float) -> str:
+def format_number(value: float) -> str:
     """A number as a class would write it."""
     return {inf: "∞", -inf: "−∞"}.get(value) or f"{float(value):,.3f}".rstrip("0").rstrip(".").replace("-", "−")
 
@@ -103,7 +111,7 @@ def checked_edges(state: Any, edges: Iterable[Any] | None) -> list[Edge]:
             )
         if len(result) == MAX_NODES:
             raise LimitError(f"The state {quoted(state)} has more than the limit of {MAX_NODES:,} moves.")
-        result.append((action, checked_state(other), _unbounded(cost)))
+        result.append((action, checked_state(other), _python_number(cost)))
     return result
 
 
@@ -123,7 +131,7 @@ def estimate(heuristic: Heuristic, state: Any) -> float:
             f"The heuristic gave {fault} estimate, {quoted(value)}, for {quoted(state)}. "
             "It must return a number, 0 or more."
         )
-    return _unbounded(value)
+    return _python_number(value)
 
 
 def _fault(value: Any) -> str:
@@ -135,7 +143,7 @@ def _fault(value: Any) -> str:
     return "a negative" if value < 0 else ""
 
 
-def _unbounded(value: float) -> float:
+def _python_number(value: float) -> float:
     """A Python number for one of numpy's, whose small integers would overflow along a path."""
     plain: float = value.item() if hasattr(value, "item") else value
     return plain

@@ -6,7 +6,7 @@ from typing import Any
 
 from gamekit.core.display import Drawn
 from gamekit.core.errors import SettingsError
-from gamekit.search.problem import figure, label
+from gamekit.search.problem import format_number, label
 from gamekit.search.recording import Recording
 from gamekit.search.steps import Result, Search, Step
 
@@ -15,7 +15,13 @@ Entrant = Iterable[Step] | Mapping[str, Iterable[Step]]
 
 @dataclass(frozen=True, repr=False)
 class RaceTable(Drawn):
-    """The searches of a race, by name. `table[name]` is the result of one."""
+    """The searches of a race, by name. `table[name]` is the result of one.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.race(search.breadth_first(grid), search.uniform_cost(grid))["Uniform cost"].cost
+    4
+    """
 
     recordings: Mapping[str, Recording]
 
@@ -29,11 +35,11 @@ class RaceTable(Drawn):
         results = {name: recording.result for name, recording in self.recordings.items()}
         if next(iter(self.recordings.values())).search.is_game:
             return [("search", "positions examined", "best move", "value")] + [
-                (name, figure(r.expanded), label(None, r.actions[0]) if r.actions else "–", _answer(r, r.value))
+                (name, format_number(r.expanded), label(None, r.actions[0]) if r.actions else "–", _answer(r, r.value))
                 for name, r in results.items()
             ]
         return [("search", "nodes expanded", "largest frontier", "moves", "path cost")] + [
-            (name, figure(r.expanded), figure(r.largest_frontier), _moves(r), _answer(r, r.cost))
+            (name, format_number(r.expanded), format_number(r.largest_frontier), _moves(r), _answer(r, r.cost))
             for name, r in results.items()
         ]
 
@@ -44,7 +50,13 @@ class RaceTable(Drawn):
 
 
 def race(*searches: Entrant) -> RaceTable:
-    """Run two to four searches of one problem. Give the steps of each, or a dict of them by name."""
+    """Run two to four searches of one problem. Give the steps of each, or a dict of them by name.
+
+    >>> from gamekit import search
+    >>> grid = search.Grid("S9G/...")
+    >>> search.race({"wide": search.breadth_first(grid), "deep": search.depth_first(grid)})["deep"].expanded
+    2
+    """
     entrants: list[tuple[Any, Any]] = []
     for entrant in searches:
         entrants += entrant.items() if isinstance(entrant, Mapping) else [(None, entrant)]
@@ -69,8 +81,8 @@ def _name(search: Search) -> str:
 
 
 def _moves(result: Result) -> str:
-    return "–" if result.actions is None else figure(len(result.actions))
+    return "–" if result.actions is None else format_number(len(result.actions))
 
 
 def _answer(result: Result, number: float | None) -> str:
-    return result.status if number is None else figure(number)
+    return result.status if number is None else format_number(number)

@@ -14,7 +14,7 @@ from gamekit.core.display import Drawn
 from gamekit.core.errors import SettingsError
 from gamekit.core.settings import checked_int
 from gamekit.search.nodes import Node
-from gamekit.search.problem import figure
+from gamekit.search.problem import format_number
 from gamekit.search.running import checked_steps
 from gamekit.search.steps import Notes, Result, Step
 
@@ -27,6 +27,10 @@ class Recording:
     """All the steps of a search. `recording[i]` is the frame after step `i`, and `recording[-1]` the end.
 
     Of a search with more than 100,000 steps or 500,000 nodes, it keeps the beginning and the last step.
+
+    >>> from gamekit import search
+    >>> search.Recording(search.breadth_first(search.Grid("S.G")))
+    <Recording of Breadth-first: 7 steps>
     """
 
     def __init__(self, steps: Iterable[Step]) -> None:
@@ -84,7 +88,12 @@ class Recording:
 
 @dataclass(frozen=True, repr=False)
 class Frame(Drawn):
-    """Where a search stands after one of its steps."""
+    """Where a search stands after one of its steps.
+
+    >>> from gamekit import search
+    >>> [node.state for node in search.Recording(search.breadth_first(search.Grid(".SG")))[2].frontier]
+    [(2, 0), (0, 0)]
+    """
 
     recording: Recording
     index: int
@@ -179,7 +188,7 @@ class Frame(Drawn):
             counts |= {"frontier": len(self.frontier), "visited": len(self.visited)}
             if self.best:
                 counts["best so far"] = self.best.g
-        return {name: figure(count) for name, count in counts.items()}
+        return {name: format_number(count) for name, count in counts.items()}
 
     def __repr__(self) -> str:
         counters = ", ".join(f"{name} {count}" for name, count in self.counters.items())

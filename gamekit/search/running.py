@@ -127,7 +127,12 @@ def checked_steps(steps: Iterable[Step]) -> Iterator[Step]:
 
 
 def solve(steps: Iterable[Step]) -> Result:
-    """Run a search to its end."""
+    """Run a search to its end.
+
+    >>> from gamekit import search
+    >>> search.solve(search.breadth_first(search.Grid("S.G"))).path
+    [(0, 0), (1, 0), (2, 0)]
+    """
     result = deque(checked_steps(steps), maxlen=1)[0].result
     assert result is not None
     return result

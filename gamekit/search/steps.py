@@ -8,7 +8,7 @@ from typing import Any, Literal, TypeAlias
 
 from gamekit.core.words import counted
 from gamekit.search.nodes import Frontier, Node
-from gamekit.search.problem import Heuristic, figure, label
+from gamekit.search.problem import Heuristic, format_number, label
 
 Kind: TypeAlias = Literal["start", "choose", "expand", "prune", "improve", "examine", "value", "finish"]
 Notes: TypeAlias = Mapping[str, float]
@@ -18,7 +18,12 @@ PathSearch: TypeAlias = Generator["Step", None, Node | None]
 
 @dataclass(frozen=True)
 class Result:
-    """How a search ended. `path`, `actions` and `cost` are None unless the status is "found"."""
+    """How a search ended. `path`, `actions` and `cost` are None unless the status is "found".
+
+    >>> from gamekit import search
+    >>> search.solve(search.breadth_first(search.Grid("S#G"))).status
+    'no path'
+    """
 
     status: Literal["found", "no path", "limit"]
     expanded: int
@@ -58,7 +63,12 @@ class Search:
 
 @dataclass(eq=False, slots=True)
 class Step:
-    """One thing that a search did. It holds what changed, never a copy of the frontier."""
+    """One thing that a search did. It holds what changed, never a copy of the frontier.
+
+    >>> from gamekit import search
+    >>> next(search.breadth_first(search.Grid("S.G"))).why
+    'Begin with (0,0) in the frontier.'
+    """
 
     kind: Kind
     node: Node | None
@@ -81,9 +91,14 @@ class Step:
     @property
     def why(self) -> str:
         """The step as a plain sentence. It is put together only when asked for, which keeps steps cheap."""
-        words = {name: figure(value) for name, value in self._facts.items()}
+        words = {name: format_number(value) for name, value in self._facts.items()}
         if node := self.node:
-            words |= {"g": figure(node.g), "h": figure(node.h), "f": figure(node.f), "node": self.search.name(node)}
+            words |= {
+                "g": format_number(node.g),
+                "h": format_number(node.h),
+                "f": format_number(node.f),
+                "node": self.search.name(node),
+            }
         if self.kind == "expand":
             words["news"] = self._news()
         return self._sentence.format_map(words)
@@ -91,7 +106,7 @@ class Step:
     def _news(self) -> str:
         if not self.added:
             return "it leads nowhere new"
-        news = f"{self._listed(self.added)} join{'s' * (len(self.added) == 1)} the frontier"
+        news = f"{self._listed(self.added)} {'joins' if len(self.added) == 1 else 'join'} the frontier"
         return f"{news}; the older path to {self._listed(self.dropped)} is dropped" if self.dropped else news
 
     def _listed(self, nodes: tuple[Node, ...]) -> str:

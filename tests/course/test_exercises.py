@@ -2,6 +2,7 @@ import io
 import re
 import sys
 import threading
+import time
 
 import numpy as np
 import pytest
@@ -10,6 +11,7 @@ from IPython.utils.capture import capture_output
 from PIL import Image
 
 from gamekit import SettingsError, course, search, tricky_ways, tunnelz
+from gamekit.core import runtime
 from gamekit.course.exercises import EXERCISES, trial
 from gamekit.draw.figures import png
 from tests.course.lessons import altered, solutions
@@ -115,8 +117,22 @@ def yields(*_):
         yield 1
 
 
-@pytest.mark.parametrize("function", [loops, spins, recurses, yields])
-def test_code_that_never_ends_is_stopped(function, capsys, monkeypatch):
+def swallows(*_):
+    while True:
+        try:
+            while True:
+                try:
+                    print("again")
+                except:  # noqa: E722
+                    continue
+        except BaseException:
+            continue
+
+
+@pytest.mark.parametrize("has_threads", [True, False])
+@pytest.mark.parametrize("function", [loops, spins, recurses, yields, swallows])
+def test_code_that_never_ends_is_stopped(function, has_threads, capsys, monkeypatch):
+    monkeypatch.setattr(runtime, "has_threads", lambda: has_threads)
     monkeypatch.setattr(trial, "MAX_STEPS", 50_000)
     threads = threading.active_count()
     feedback = course.check("can skip", function)
@@ -129,6 +145,18 @@ def test_code_that_waits_is_left_behind(monkeypatch):
     release = threading.Event()
     assert "had not ended" in course.check("can skip", lambda *_: release.wait()).message
     release.set()
+
+
+def test_a_slow_endless_loop_is_stopped_without_threads(monkeypatch):
+    def dozes(*_):
+        while True:
+            time.sleep(0.01)
+
+    monkeypatch.setattr(runtime, "has_threads", lambda: False)
+    monkeypatch.setattr(trial, "PATIENCE", 0.05)
+    tracer = sys.gettrace()
+    assert "had not ended" in course.check("can skip", dozes).message
+    assert sys.gettrace() is tracer
 
 
 def test_an_error_names_the_students_line_and_what_was_printed():

@@ -42,6 +42,10 @@ def check(exercise: str, answer: object, given: Any = None) -> Feedback:
         exercise: its name, such as "cheapest path".
         answer: text, a grid, a dict or a function, as the lesson says. `...` means that it is not started.
         given: what the exercise is about, such as a graph. Change it, and the exercise still checks itself.
+
+    >>> from gamekit import course, search
+    >>> course.check("cheapest path", "S A G", search.Graph([("S", "A"), ("A", "G")], start="S", goal="G"))
+    ✓ Correct. S A G costs 2, and no path costs less.
     """
     name = checked_name(exercise, EXERCISES, "exercise")
     judge, kind = EXERCISES[name]

@@ -14,7 +14,7 @@ from gamekit.draw import tricky_ways, tunnelz
 from gamekit.draw.search import board
 from gamekit.search import Graph, Grid, Recording, solve
 from gamekit.search.grid import WALL
-from gamekit.search.problem import figure, label
+from gamekit.search.problem import format_number, label
 from gamekit.tricky_ways.frame import SIDE_NAMES
 from gamekit.tricky_ways.problems import Marble
 from gamekit.tunnelz.moves import as_moves
@@ -27,7 +27,7 @@ ORDER_DEPTH = 3
 
 def trace(answer: object, marble: Marble) -> str:
     roll = marble.roll
-    places = [function.cell for function in roll.functions] + [roll.goal] * bool(roll.goal)
+    places = [function.cell for function in roll.functions] + ([roll.goal] if roll.goal else [])
     if (step := _first_difference(_names(answer), places)) is None:
         return f"The marble's path has {len(places)} nodes and {len(places) - 1} edges. {roll}."
     drawing = partial(tricky_ways.board, roll.board, way=roll.functions[: max(step, 1)])
@@ -64,9 +64,9 @@ def walls(answer: object, given: Grid) -> str:
         raise Mistake("The water still reaches G, along the orange path.", partial(board, grid, path=leak))
     fewest = next(number for number in range(len(new - old) + 1) if _can_seal(given, number))
     if len(new - old) > fewest:
-        wet = solve(search.flood_fill(grid)).visited
+        reached = solve(search.flood_fill(grid)).visited
         why = f"G stays dry, but you built {counted(len(new - old), 'wall')}, and {fewest} would do."
-        raise Mistake(f"{why} Where is the way narrowest?", partial(board, grid, visited=wet))
+        raise Mistake(f"{why} Where is the way narrowest?", partial(board, grid, visited=reached))
     return f"G stays dry, and with fewer than {counted(fewest, 'wall')} it could not."
 
 
@@ -74,8 +74,8 @@ def detour(answer: object, given: Grid) -> str:
     grid = _redrawn(answer, given)
     deep, short = solve(search.depth_first(grid)).path, solve(search.breadth_first(grid)).path
     if not deep or not short:
-        wet = solve(search.flood_fill(grid)).visited
-        raise Mistake("There is no path at all now. Open a way to G.", partial(board, grid, visited=wet))
+        reached = solve(search.flood_fill(grid)).visited
+        raise Mistake("There is no path at all now. Open a way to G.", partial(board, grid, visited=reached))
     facts = f"Depth-first takes {counted(len(deep) - 1, 'move')}, and the shortest path has {len(short) - 1}."
     if len(deep) - 1 < DETOUR * (len(short) - 1):
         raise Mistake(f"{facts} Lure it further: it tries north first, then east.", partial(board, grid, path=deep))
@@ -87,9 +87,9 @@ def cheapest_path(answer: object, graph: Graph) -> str:
     for part in _stretches(path):
         better = solve(search.uniform_cost(_between(graph, part)))
         if better.cost is not None and better.cost < _cost(graph, part, min):
-            why = f"Your stretch {_text(part)} costs {figure(_cost(graph, part, min))}."
+            why = f"Your stretch {_text(part)} costs {format_number(_cost(graph, part, min))}."
             raise Mistake(f"{why} There is a cheaper way between its two ends.", partial(board, graph, path=part))
-    return f"{_text(path)} costs {figure(_cost(graph, path, min))}, and no path costs less."
+    return f"{_text(path)} costs {format_number(_cost(graph, path, min))}, and no path costs less."
 
 
 def longest_path(answer: object, graph: Graph) -> str:
@@ -99,9 +99,9 @@ def longest_path(answer: object, graph: Graph) -> str:
     for part in _stretches(path):
         better = solve(search.branch_and_bound(_between(graph, part, avoiding=set(path) - set(part))))
         if better.cost is not None and better.cost > _cost(graph, part, max):
-            why = f"Your stretch {_text(part)} scores {figure(_cost(graph, part, max))}."
+            why = f"Your stretch {_text(part)} scores {format_number(_cost(graph, part, max))}."
             raise Mistake(f"{why} There is a longer way between its two ends.", partial(board, graph, path=part))
-    return f"{_text(path)} scores {figure(_cost(graph, path, max))}, and no path scores more."
+    return f"{_text(path)} scores {format_number(_cost(graph, path, max))}, and no path scores more."
 
 
 def inconsistent(answer: object, graph: Graph) -> str:
@@ -111,7 +111,7 @@ def inconsistent(answer: object, graph: Graph) -> str:
         raise NotStarted
     report = search.check_heuristic(graph, answer)
     _, admissible, consistent = report.findings()
-    labels = {state: f"h={figure(answer[state])}" for state in graph.states if state in answer}
+    labels = {state: f"h={format_number(answer[state])}" for state in graph.states if state in answer}
     if report.overestimate:
         raise Mistake(admissible, partial(board, graph, path=report.overestimate.path, labels=labels))
     if report.consistent:
@@ -132,7 +132,7 @@ def move_order(answer: Any, tree: GameTree) -> str:
     if 2 * ours.expanded > before.expanded:
         why = f"{facts} Get it down to half. You try {moves[0]} first, as drawn: is that the strongest move?"
         raise Mistake(why, partial(tunnelz.layers, tree.game.play(moves[0]), moves=moves[:1]))
-    return f"{facts} The value is still {figure(ours.value or 0)}."
+    return f"{facts} The value is still {format_number(ours.value or 0)}."
 
 
 def _names(answer: object) -> list[str]:

@@ -18,36 +18,36 @@ Tree: TypeAlias = "int | list[Tree]"
 _SHAPES = ((2, 1), (3, 1), (2, 2), (3, 2), (3, 3), (4, 3), (5, 4))
 
 
-def _shuffled(items: list[Any], dice: Random) -> list[Any]:
-    return sorted(items, key=lambda _: dice.random())  # only `random` is promised to repeat in every Python
+def _shuffled(items: list[Any], rng: Random) -> list[Any]:
+    return sorted(items, key=lambda _: rng.random())  # only `random` is promised to repeat in every Python
 
 
 def grids() -> list[Grid]:
-    dice, found = Random(1), []
+    rng, found = Random(1), []
     for (width, height), _ in product(_SHAPES, range(25)):
-        cells = _shuffled(["S", "G", *(".#"[dice.random() < 0.25] for _ in range(width * height - 2))], dice)
+        cells = _shuffled(["S", "G", *("#" if rng.random() < 0.25 else "." for _ in range(width * height - 2))], rng)
         found.append(Grid("/".join("".join(cells[row * width : (row + 1) * width]) for row in range(height))))
     return sorted(dict.fromkeys(found), key=lambda grid: (grid.width * grid.height, grid.text.count("#")))
 
 
 def graphs() -> list[Graph]:
     """From S to G, with costs from 0 to 9. Some have no path."""
-    dice, found = Random(1), {}
+    rng, found = Random(1), {}
     for middle, _ in product(("", "A", "AB", "ABC", "ABCD"), range(30)):
-        pairs = _shuffled(list(combinations(f"S{middle}G", 2)), dice)
-        edges = [(one, other, int(10 * dice.random())) for one, other in pairs if dice.random() < 0.7]
+        pairs = _shuffled(list(combinations(f"S{middle}G", 2)), rng)
+        edges = [(one, other, int(10 * rng.random())) for one, other in pairs if rng.random() < 0.7]
         found[frozenset(edges)] = Graph(edges, start="S", goal="G", states="SG")
     return sorted(found.values(), key=lambda graph: (len(graph.states), len(graph.edges)))
 
 
 def trees(depths: tuple[int, ...]) -> list[Tree]:
     """In each, every game lasts as many moves as one of `depths`."""
-    dice = Random(1)
+    rng = Random(1)
 
     def grown(depth: int) -> Tree:
         if depth == 0:
-            return int(19 * dice.random()) - 9
-        return [grown(depth - 1) for _ in range(1 + int((3 if depth < 3 else 2) * dice.random()))]
+            return int(19 * rng.random()) - 9
+        return [grown(depth - 1) for _ in range(1 + int((3 if depth < 3 else 2) * rng.random()))]
 
     found = [grown(depth) for depth in depths for _ in range(40)]
     return sorted((tree for tree in found if repr(tree).count(",") < 14), key=lambda tree: len(repr(tree)))

@@ -35,12 +35,12 @@ def touching(function: Any) -> str:
 
 def reachable(function: Any) -> str:
     for grid in (grids := cases.grids()):
-        trial, wet = Trial(function, grid, drawing=partial(board, grid)), solve(search.flood_fill(grid)).visited
+        trial, reached = Trial(function, grid, drawing=partial(board, grid)), solve(search.flood_fill(grid)).visited
         if not _are_cells(trial.result):
             raise trial.wrong("the answer is a set of states, and a state here is (x, y).")
-        if different := sorted(wet ^ set(trial.result)):
-            why = f"{different[0]} can{'' if different[0] in wet else 'not'} be reached from S."
-            raise trial.wrong(f"{why} The cells that can are grey.", partial(board, grid, visited=wet))
+        if different := sorted(reached ^ set(trial.result)):
+            why = f"{different[0]} can{'' if different[0] in reached else 'not'} be reached from S."
+            raise trial.wrong(f"{why} The cells that can are grey.", partial(board, grid, visited=reached))
     return f"It floods all {len(grids)} grids rightly."
 
 

@@ -5,12 +5,15 @@ import io
 import linecache
 import sys
 import threading
+import time
 import traceback
 from collections.abc import Iterator
 from contextlib import redirect_stdout
+from itertools import islice
 from types import FrameType
 from typing import Any
 
+from gamekit.core import runtime
 from gamekit.core.errors import quoted
 from gamekit.course.feedback import Drawing, Mistake, NotStarted
 
@@ -20,8 +23,15 @@ PATIENCE = 10
 """Seconds, for what takes no steps, such as `time.sleep`."""
 
 
-class _OutOfSteps(BaseException):
+class _Stop(BaseException):
     """Not an Exception, so that the student's own `except Exception` lets it through."""
+
+    def __del__(self) -> None:
+        # Raising this ended the tracing. If a bare `except:` has swallowed it, trace again, and raise another.
+        trial, frame = self.args[0], sys._getframe().f_back
+        if frame and trial.running:
+            frame.f_trace = trial.count_step
+            sys.settrace(trial.count_step)
 
 
 class Trial:
@@ -36,14 +46,20 @@ class Trial:
         self._printed = io.StringIO()
         self._error: BaseException | None = None
         self.result: Any = None
-        thread = threading.Thread(target=self._run, args=copy.deepcopy(arguments), daemon=True)
+        self.running, self._deadline = True, time.monotonic() + PATIENCE
         with redirect_stdout(self._printed):
-            thread.start()
-            thread.join(PATIENCE)
-        if thread.is_alive():
-            raise self._mistake(f"had not ended after {PATIENCE} seconds. Restart the kernel if it feels slow now.")
-        if isinstance(self._error, _OutOfSteps | RecursionError):
+            if runtime.has_threads():  # only a thread can be left behind in a call that blocks
+                thread = threading.Thread(target=self._run, args=copy.deepcopy(arguments), daemon=True)
+                thread.start()
+                thread.join(PATIENCE)
+            else:
+                self._run(*copy.deepcopy(arguments))
+        if isinstance(self._error, KeyboardInterrupt):
+            raise self._error
+        if self._steps > MAX_STEPS or isinstance(self._error, RecursionError):
             raise self._mistake("never ends, or takes far too long for this small case. Does it go round in a circle?")
+        if self.running or isinstance(self._error, _Stop):
+            raise self._mistake(f"had not ended after {PATIENCE} seconds. Restart the kernel if it feels slow now.")
         if self._error:
             raise self._mistake(f"stopped with an error{self._place(self._error)}")
         if self.result is ...:
@@ -55,22 +71,25 @@ class Trial:
         return self._mistake(f"gave {quoted(self.result, 200)}, but {why}{forgot}", drawing)
 
     def _run(self, *arguments: object) -> None:
-        sys.settrace(self._count)  # for this thread only
+        debugger = sys.gettrace()
+        sys.settrace(self.count_step)  # for this thread only
         try:
             result = self._function(*arguments)
-            self.result = list(result) if isinstance(result, Iterator) else result
+            self.result = list(islice(result, MAX_STEPS)) if isinstance(result, Iterator) else result
         except BaseException as error:
             self._error = error
         finally:
-            sys.settrace(None)
+            self.running = False
+            sys.settrace(debugger)
 
-    def _count(self, frame: FrameType, event: str, argument: object) -> Any:
-        if event == "call" and frame.f_globals is self._own:
+    def count_step(self, frame: FrameType, event: str, argument: object) -> Any:
+        if frame.f_globals is self._own:
+            frame.f_trace = self.count_step  # since Python 3.12, the next line does nothing without this
             frame.f_trace_opcodes = True  # `while True: pass` never comes to a new line
         self._steps += 1
-        if self._steps > MAX_STEPS:
-            raise _OutOfSteps
-        return self._count
+        if (self._steps > MAX_STEPS or time.monotonic() > self._deadline) and frame.f_globals is not globals():
+            raise _Stop(self)
+        return self.count_step
 
     def _place(self, error: BaseException) -> str:
         lines = [(at, line) for at, line in traceback.walk_tb(error.__traceback__) if at.f_globals is self._own]
@@ -79,5 +98,5 @@ class Trial:
 
     def _mistake(self, what: str, drawing: Drawing | None = None) -> Mistake:
         lines = self._printed.getvalue()[:1000].splitlines()
-        printed = "\n".join(["\nIt printed:", *lines[:10], *["…"] * (len(lines) > 10)]) if lines else ""
+        printed = "\n".join(["\nIt printed:", *(lines if len(lines) <= 10 else [*lines[:10], "…"])]) if lines else ""
         return Mistake(f"{self._call} {what}{printed}", drawing or self._drawing)

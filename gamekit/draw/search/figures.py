@@ -14,7 +14,7 @@ from gamekit.draw.search.boards import PAINT, PATH, Scene, clipped, paint
 from gamekit.draw.style import BLUE, GREY, INK, plain
 from gamekit.search.checker import HeuristicReport
 from gamekit.search.grid import Grid
-from gamekit.search.problem import DrawnProblem, figure
+from gamekit.search.problem import DrawnProblem, format_number
 from gamekit.search.racing import RaceTable
 from gamekit.search.recording import Frame
 from gamekit.tricky_ways.problems import BuildWay, LongestWay, Marble
@@ -131,7 +131,7 @@ def _report(report: HeuristicReport) -> Figure:
         plain(",\nbut ".join(textwrap.fill(part, 72) for part in headline)), size=13, weight="bold", color=INK
     )
     sheet.supxlabel(plain("\n".join(textwrap.fill(line, 100) for line in (verdicts[1], scope))), size=11, color=INK)
-    labels = {state: f"h={figure(h)}" for state, h in zip(fault.path, fault.estimates, strict=True)}
+    labels = {state: f"h={format_number(h)}" for state, h in zip(fault.path, fault.estimates, strict=True)}
     if hasattr(problem, "draw") or isinstance(problem, BuildWay | LongestWay | Marble):  # one state to a picture
         places = sorted({0, min(1, len(fault.actions)), len(fault.actions)})
         for ax, place in zip(sheet.subplots(1, len(places), squeeze=False).flat, places, strict=True):

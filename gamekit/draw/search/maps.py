@@ -17,7 +17,7 @@ from gamekit.draw.search.boards import PAINT, PATH, Scene, clipped, painter
 from gamekit.draw.style import BLUE, GREEN, GREY, INK
 from gamekit.search.graph import Graph
 from gamekit.search.grid import WALL, Grid
-from gamekit.search.problem import figure, label
+from gamekit.search.problem import format_number, label
 
 _WALL, _MUD = "#33383F", "#B98A4A"
 _LETTERED = 32
@@ -150,7 +150,7 @@ def _edges(
             if graph.directed:
                 yield polygon([tip, *(tip - size * (0.7 * ahead + k * aside) for k in (-0.33, 0.33))], colour)
             middle = tail + 0.45 * (head - tail) + shift  # off centre, so that crossing edges keep their numbers apart
-        tags += _tag(middle, ", ".join(map(figure, amounts)), 0.8 * size, "white") if weighted else []
+        tags += _tag(middle, ", ".join(map(format_number, amounts)), 0.8 * size, "white") if weighted else []
     yield from tags
 
 

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from gamekit.search.listing import listing
 from gamekit.search.nodes import Node
-from gamekit.search.problem import figure
+from gamekit.search.problem import format_number
 from gamekit.search.recording import Frame
 
 TABLE_ROWS = 6
@@ -37,7 +37,7 @@ def table(frame: Frame) -> Table:
         fresh = [node in frame.path for node in shown]
         return Table("First moves, the best first", ("move", heading), rows, fresh, len(nodes) - len(shown))
     shown = frame.frontier[:TABLE_ROWS]
-    rows = [("← " * node.backward + search.name(node), *map(figure, (node.g, node.h, node.f))) for node in shown]
+    rows = [("← " * node.backward + search.name(node), *map(format_number, (node.g, node.h, node.f))) for node in shown]
     fresh = [node in frame.step.added for node in shown]
     return Table(f"Frontier, {search.order}", ("state", "g", "h", "f"), rows, fresh, len(frame.frontier) - len(shown))
 
@@ -51,7 +51,7 @@ def _merit(frame: Frame, node: Node) -> tuple[float, ...]:
 
 def worth(frame: Frame, node: Node) -> str:
     """What is known of a node in a game tree, in a few characters."""
-    notes = {name: figure(value) for name, value in frame.notes(node).items()}
+    notes = {name: format_number(value) for name, value in frame.notes(node).items()}
     if "visits" in notes:
         return f"{notes['wins']}/{notes['visits']}"
     return "".join({"at least": "≥", "at most": "≤", "value": ""}[name] + value for name, value in notes.items())

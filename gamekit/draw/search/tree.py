@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gamekit.draw.search.boards import clipped
 from gamekit.draw.search.panels import worth
 from gamekit.search.nodes import Node
-from gamekit.search.problem import figure, label
+from gamekit.search.problem import format_number, label
 from gamekit.search.recording import Frame, Recording
 
 WIDTH, HEIGHT = 500, 220
@@ -133,4 +133,4 @@ def _measure(frame: Frame) -> tuple[str, Callable[[Node], str]]:
         tallied = any("visits" in notes for step in frame.recording.steps[:3] for notes in step.notes.values())
         return "the mover's wins/visits" if tallied else "values to us", lambda node: worth(frame, node)
     letter = "h" if " h " in search.order else "g" if search.heuristic is None else "f"
-    return letter, lambda node: figure(round(getattr(node, letter), 1))
+    return letter, lambda node: format_number(round(getattr(node, letter), 1))
