@@ -9,5 +9,6 @@ _games.register_game(
     "tricky-ways",
     "gamekit.tricky_ways.rules:Rules",
     position="gamekit.tricky_ways.game:Game",
+    picture="gamekit.draw.tricky_ways.scenes:game_scene",
     board="gamekit.widgets.tricky_ways:TrickyWaysBoard",
 )

@@ -9,5 +9,6 @@ _games.register_game(
     "tunnelz",
     "gamekit.tunnelz.rules:Rules",
     position="gamekit.tunnelz.game:Game",
+    picture="gamekit.draw.tunnelz:game_scene",
     board="gamekit.widgets.tunnelz:TunnelzCube",
 )

@@ -1,5 +1,5 @@
 """Pictures of Tricky Ways, seen from above."""
 
-from gamekit.draw.tricky_ways.figures import board
+from gamekit.draw.tricky_ways.scenes import board
 
 __all__ = ["board"]

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gamekit.draw.marks import Points
+from gamekit.draw.scene import Points
 from gamekit.tricky_ways.board import Function
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, OPPOSITE
 

@@ -1,21 +1,66 @@
 """Pictures of Tunnelz: the cube, its five layers, and the mouths on its six sides."""
 
-from matplotlib.figure import Figure
+from __future__ import annotations
 
-from gamekit.draw.figures import new_figure
-from gamekit.draw.pictures import figure_of
-from gamekit.draw.style import INK
-from gamekit.draw.tunnelz.flat import layers, sides
-from gamekit.draw.tunnelz.solid import cube
+from collections.abc import Iterable, Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from gamekit.draw.pictures import paint
+from gamekit.draw.scene import Scene, side_by_side
+from gamekit.draw.tunnelz.flat import layers_scene, sides_scene
+from gamekit.draw.tunnelz.solid import cube_scene
 from gamekit.tunnelz import Game
+from gamekit.tunnelz.moves import SIZE, Cell
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
 
 __all__ = ["cube", "layers", "sides"]
 
 
-@figure_of.register
-def _game(game: Game) -> Figure:
-    figure = new_figure(10, 2.9)
-    left, right = figure.subplots(1, 2, width_ratios=(1, 2.5))
-    cube(game, left, path=game.winning_path)
-    layers(game, right, path=game.winning_path).set_title(game.status, color=INK)
-    return figure
+def game_scene(game: Game) -> Scene:
+    scenes = cube_scene(game, path=game.winning_path), layers_scene(game, path=game.winning_path)
+    return side_by_side([scenes[0]._replace(pixels=280), scenes[1]._replace(pixels=696)], ["", game.status])
+
+
+def cube(
+    game: Game, ax: Axes | None = None, *, marks: Mapping[Cell, str] | None = None, path: Sequence[Cell] = ()
+) -> Axes:
+    """The see-through cube, with z up. `marks` gives cells a ball of some colour, and `path` is dotted.
+
+    >>> from gamekit import draw, tunnelz
+    >>> draw.tunnelz.cube(tunnelz.Game(moves="x+33 y+12"), marks={(5, 5, 5): "red"}).figure.savefig("cube.png")
+    """
+    return paint(cube_scene(game, marks=marks, path=path), ax, "draw.tunnelz.cube")
+
+
+def layers(
+    game: Game,
+    ax: Axes | None = None,
+    *,
+    marks: Mapping[Cell, str] | None = None,
+    labels: Mapping[Cell, str] | None = None,
+    path: Sequence[Cell] = (),
+    moves: str | Iterable[str] | Mapping[str, str] = (),
+    columns: int = SIZE,
+) -> Axes:
+    """The layers z=1 to z=5, each with x across and y up, in rows of `columns`.
+
+    `marks` gives cells a colour and `labels` a short text, `path` is dotted, and each of `moves` gets an arrow,
+    in a colour of its own if they are a mapping.
+    A block that stands along z shows in two layers, with a triangle that points to its other half.
+
+    >>> from gamekit import draw, tunnelz
+    >>> draw.tunnelz.layers(tunnelz.Game(moves="x+33 y+12"), moves="x-33").figure.savefig("layers.png")
+    """
+    scene = layers_scene(game, marks=marks, labels=labels, path=path, moves=moves, columns=columns)
+    return paint(scene, ax, "draw.tunnelz.layers")
+
+
+def sides(moves: str | Iterable[str], ax: Axes | None = None) -> Axes:
+    """The 150 mouths on the cube's six sides, with a star in the mouth of each of `moves`.
+
+    >>> from gamekit import draw
+    >>> draw.tunnelz.sides("x+24 z-15").figure.savefig("sides.png")
+    """
+    return paint(sides_scene(moves), ax, "draw.tunnelz.sides")

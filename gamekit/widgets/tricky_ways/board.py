@@ -11,7 +11,8 @@ from matplotlib.figure import Figure
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.settings import checked_bool, checked_int, name_key
-from gamekit.draw.tricky_ways.figures import game_figure
+from gamekit.draw.pictures import picture
+from gamekit.draw.tricky_ways.scenes import game_scene
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.rules import HANDS, Rules
@@ -318,4 +319,4 @@ class TrickyWaysBoard(GameView[Game]):
         return "\n".join(lines)
 
     def _picture(self) -> Figure:
-        return game_figure(self._turn.game, self._turn.modifications)
+        return picture(game_scene(self._turn.game, self._turn.modifications))

@@ -8,11 +8,12 @@ import ipyevents
 import ipywidgets
 import numpy as np
 
-from gamekit.draw.marks import svg
+from gamekit.draw.scene import Scene
 from gamekit.draw.style import GREEN, GREY, ORANGE
+from gamekit.draw.svg import svg
 from gamekit.draw.tricky_ways import plan
-from gamekit.draw.tricky_ways.figures import marbles_in_goals
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
+from gamekit.draw.tricky_ways.scenes import marbles_in_goals
 from gamekit.tricky_ways.frame import BEYOND
 from gamekit.widgets.parts.pacer import Beat
 from gamekit.widgets.tricky_ways.scene import FRAME, Sight
@@ -45,7 +46,7 @@ class Flat:
         self._arrows = {side: CENTRE[empty] + 0.6 * TOWARDS[side] for side in sight.arrows}
         for side, centre in self._arrows.items():
             marks += plan.arrow(centre, side, GREEN if sight.arrows[side] else GREY)
-        self._picture.value = svg(marks, plan.HALF)
+        self._picture.value = svg(Scene(marks, plan.BOX), background=None)
 
     def move_to(self, sight: Sight) -> Iterator[Beat]:
         self.show(sight)
@@ -53,4 +54,8 @@ class Flat:
 
     def show_marble(self, colour: str | None, position: Sequence[float] = (0, 0, 0)) -> None:
         centre = np.clip(position[:2], -2, 2)
-        self._marble.value = svg(plan.marble(centre, 0.19, plan.MARBLE_COLOURS[colour]), plan.HALF) if colour else ""
+        self._marble.value = (
+            svg(Scene(plan.marble(centre, 0.19, plan.MARBLE_COLOURS[colour]), plan.BOX), background=None)
+            if colour
+            else ""
+        )

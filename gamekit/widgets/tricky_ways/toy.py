@@ -15,9 +15,9 @@ import pythreejs as three
 from scipy.spatial.transform import Rotation
 
 from gamekit.draw.style import BLUE, RED
-from gamekit.draw.tricky_ways.figures import marbles_in_goals
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
 from gamekit.draw.tricky_ways.plan import MARBLE_COLOURS, SEAT_COLOURS
+from gamekit.draw.tricky_ways.scenes import marbles_in_goals
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game

@@ -9,7 +9,8 @@ import ipywidgets
 
 from gamekit.draw.figures import new_figure, png
 from gamekit.draw.style import GREY, SKY
-from gamekit.draw.tunnelz.flat import layers, point_of
+from gamekit.draw.tunnelz import layers
+from gamekit.draw.tunnelz.flat import point_of
 from gamekit.tunnelz import Game, Move
 from gamekit.tunnelz.moves import PUSHES
 from gamekit.widgets.parts.game_view import DOUBLE_CLICK
