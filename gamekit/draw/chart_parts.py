@@ -2,16 +2,20 @@
 
 import textwrap
 from collections.abc import Iterable
-from typing import Any
+from typing import Any, NamedTuple
 
 import pandas as pd
+from matplotlib import rcParams
 from matplotlib.axes import Axes
 from matplotlib.axis import Axis, XAxis
 from matplotlib.ticker import MaxNLocator
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_name
-from gamekit.draw.style import DASHES, GREY, INK, MARKERS, PALE, SERIES, plain
+from gamekit.draw.figures import is_dark, paper, state_facts
+from gamekit.draw.fonts import families
+from gamekit.draw.scene import text_width
+from gamekit.draw.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, RED, SKY, YELLOW, plain
 from gamekit.study import StudyResult
 from gamekit.study.define.measures import measure
 
@@ -22,12 +26,26 @@ HATCHES = ("", "//", "..", "xx", "\\\\", "++")
 Variants = str | Iterable[str] | None
 
 
+class Inks(NamedTuple):
+    strong: str
+    soft: str
+    faint: str
+    series: tuple[str, ...]
+
+
+def inks(ax: Axes) -> Inks:
+    """The colours that stand out on these axes. Light labels tell of a dark style."""
+    if is_dark(ax.xaxis.label.get_color()):
+        return Inks(INK, GREY, PALE, (BLUE, ORANGE, GREEN, PINK, SKY, RED))
+    return Inks("#F2F2F2", "#B4B4B4", "#3C3C3C", (SKY, ORANGE, GREEN, PINK, YELLOW, RED))
+
+
 def axes(ax: Axes | None, height: float = SIZE[1]) -> Axes:
     if ax is not None:
         return ax
     import matplotlib.pyplot as plt  # only here, so that a report or a widget never starts a window system
 
-    return plt.figure(figsize=(SIZE[0], height), layout="constrained", facecolor="white").subplots()
+    return plt.figure(figsize=(SIZE[0], height), layout="constrained", facecolor=paper()).subplots()
 
 
 def height_for(rows: int) -> float:
@@ -76,19 +94,22 @@ def names(rows: pd.DataFrame, columns: Iterable[str]) -> list[str]:
 
 def text(words: object, width: int = 36, lines: int = 5) -> str:
     """A user's words, as they are, on at most so many lines. The end stays, where names tend to differ."""
+    width = max(1, round(width * (len(str(words)) or 1) / (_letters(str(words)) or 1)))
     wrapped = textwrap.wrap(str(words), width)
     if len(wrapped) > lines:
         wrapped[lines - 1 :] = ["…" + " ".join(wrapped)[-width:][1:]]
     return plain("\n".join(wrapped))
 
 
-def look(series: int, **changes: Any) -> dict[str, Any]:
-    return {
-        "color": SERIES[series % len(SERIES)],
-        "linestyle": DASHES[series % len(DASHES)],
-        "marker": MARKERS[(series + series // 12) % len(MARKERS)],
-        **changes,
-    }
+def _letters(words: str) -> int:
+    """The room that they take, in Latin letters. A Chinese one is wider."""
+    return round(text_width(words, 1) / text_width("x", 1))
+
+
+def look(ax: Axes, series: int, **changes: Any) -> dict[str, Any]:
+    """A colour, a dash and a marker. The first twelve series all differ in black and white too."""
+    dash, marker = ("-", "--", "-.", ":")[series % 4], "os^DvP"[(series + series // 12) % 6]
+    return {"color": inks(ax).series[series % 6], "linestyle": dash, "marker": marker, **changes}
 
 
 def errors(rows: pd.DataFrame, middle: str = "estimate") -> list[Any]:
@@ -118,24 +139,32 @@ def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(13, integer=True, steps=[1, 2, 4, 5, 10]))
 
 
-def finish(ax: Axes, result: StudyResult, title: str, marks: str, keyed: Iterable[tuple[Any, str]] = ()) -> Axes:
-    """Give a chart its title, its key, and a line that says what its uncertainty is."""
+def finish(
+    ax: Axes, result: StudyResult, rows: pd.DataFrame, title: str, marks: str, keyed: Iterable[tuple[Any, str]] = ()
+) -> Axes:
+    """Give a chart its title, its key, a line that says what its uncertainty is, and its rows as text for nbval."""
     caption = f"{'Exploratory. ' if result.exploratory else ''}{marks}; {result.seeds:,} seeds"
-    ax.annotate(caption, (0, 1), (0, 7), "axes fraction", "offset points", color=GREY, fontsize=FONT - 1)
+    table = rows.dropna(axis="columns", how="all").to_csv(index=False, lineterminator="\n", float_format=_rounded)
+    facts = f"{title}\n{caption}\nAcross: {ax.get_xlabel()}\n{table.strip()}"
+    ink, font = inks(ax), families(facts + ax.get_ylabel(), rcParams["font.family"])
+    ax.annotate(caption, (0, 1), (0, 7), "axes fraction", "offset points", color=ink.soft, size=FONT - 1, family=font)
     ax.spines[["top", "right"]].set_visible(False)
-    ax.tick_params(labelsize=FONT)
+    ax.tick_params(labelsize=FONT, labelfontfamily=font, grid_color=ink.faint)
     for axis in (ax.xaxis, ax.yaxis):
-        axis.label.set_fontsize(FONT)
-    ax.set_title(text(title, _title_width(ax)), loc="left", fontsize=FONT + 2, fontweight="bold", color=INK, pad=24)
+        axis.label.set(size=FONT, family=font)
+    title = text(title, _title_width(ax))
+    ax.set_title(title, loc="left", fontsize=FONT + 2, fontweight="bold", family=font, color=ink.strong, pad=24)
     ax.set_axisbelow(True)
-    ax.tick_params(grid_color=PALE)
     if entries := [(handle, text(name, 22)) for handle, name in keyed if name]:
         handles, labels = zip(*entries, strict=True)
-        # Beside the axes, where it can hide no data.
-        ax.legend(
-            handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, fontsize=FONT, handlelength=2.6
-        )
-    return ax
+        style: dict[str, Any] = {"prop": {"family": font, "size": FONT}, "labelcolor": ink.strong, "handlelength": 2.6}
+        ax.legend(handles, labels, loc="upper left", bbox_to_anchor=(1, 1), frameon=False, **style)  # it hides no data
+    return state_facts(ax, facts)
+
+
+def _rounded(value: float) -> str:
+    """Without the last digits, in which machines may differ."""
+    return f"{round(value, 9):z.5g}"
 
 
 def name_columns(ax: Axes, values: Iterable[object]) -> Axes:
@@ -143,7 +172,7 @@ def name_columns(ax: Axes, values: Iterable[object]) -> Axes:
     labels, left, legend = [str(value) for value in values], ax.yaxis.get_tightbbox(), ax.get_legend()
     taken = (left.width if left else 0) + (legend.get_window_extent().width if legend else 0)
     letters = int(((_part_width(ax) - taken) / ax.figure.dpi - 0.5) * 10 / len(labels))
-    if all(len(word) <= letters for label in labels for word in label.split()):
+    if all(_letters(word) <= letters for label in labels for word in label.split()):
         ax.set_xticklabels([text(label, max(letters, 1)) for label in labels])
     else:
         ax.set_xticklabels([text(label, 24, 2) for label in labels], rotation=45, ha="right", rotation_mode="anchor")

@@ -18,7 +18,7 @@ from gamekit.core.settings import checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.figures import new_figure
-from gamekit.draw.style import BLUE, GREY, INK, PALE, RED
+from gamekit.draw.style import RED
 from gamekit.study import StudyResult
 from gamekit.study.define import measures
 from gamekit.study.estimate import statistics
@@ -36,22 +36,27 @@ _SHADES = LinearSegmentedColormap.from_list("shades", ["#f7fbff", "#62a8d6"])
 def histogram(
     result: StudyResult, *, variants: Variants = None, title: str = "Final scores", ax: Axes | None = None
 ) -> Axes:
-    """How often each final score came up, over all seats."""
+    """How often each final score came up, over all seats.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.histogram(result)
+    """
     rows = parts.of_variants(parts.checked(result).distribution(), variants)
     ax, edges, keyed = parts.axes(ax), _bin_edges(rows["score"]), []
     for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
         shares = np.histogram(own["score"], edges, weights=own["share"])[0].clip(max=1)
         seen = slice(np.flatnonzero(shares)[0], np.flatnonzero(shares)[-1] + 1)
-        colour, hatch = parts.look(series)["color"], parts.HATCHES[series % len(parts.HATCHES)]
+        colour, hatch = parts.look(ax, series)["color"], parts.HATCHES[series % len(parts.HATCHES)]
         middles, shares = (edges[:-1] + np.diff(edges) / 2)[seen], shares[seen]
         bars = ax.bar(middles, shares, np.diff(edges)[seen], facecolor=(colour, 0.35), edgecolor=colour, hatch=hatch)
-        if np.isin(own["score"], middles).all():
-            ax.vlines(own["score"], own["low"], own["high"], color=INK, linewidth=1.5)
-        else:  # of a bin that joins several scores, only the mean is known
-            ax.vlines(middles, *statistics.share_interval(shares, result.seeds), color=INK, linewidth=1.5)
+        lines: Any = own["score"], own["low"], own["high"]
+        if not np.isin(own["score"], middles).all():  # of a bin that joins several scores, only the mean is known
+            lines = middles, *statistics.share_interval(shares, result.seeds)
+        ax.vlines(*lines, color=parts.inks(ax).strong, linewidth=1.5)
         keyed.append((bars, str(name)))
     _score_axes(ax, rows, "Share of all final scores")
-    return parts.finish(ax, result, title, "Lines: 95% intervals", keyed)
+    return parts.finish(ax, result, rows, title, "Lines: 95% intervals", keyed)
 
 
 def _bin_edges(scores: pd.Series) -> Any:
@@ -73,30 +78,41 @@ def _score_axes(ax: Axes, rows: pd.DataFrame, y_label: str) -> None:
 def ecdf(
     result: StudyResult, *, variants: Variants = None, title: str = "Final scores", ax: Axes | None = None
 ) -> Axes:
-    """The share of final scores that are at most each value."""
+    """The share of final scores that are at most each value.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.ecdf(result, variants="blocks=6")
+    """
     rows = parts.of_variants(parts.checked(result).distribution(), variants)
     ax, edges, keyed = parts.axes(ax), _bin_edges(rows["score"]), []
     for series, (name, own) in enumerate(rows.groupby("variant", sort=False)):
         scores, shares = np.r_[edges[0], own["score"], edges[-1]], np.r_[0, own["at_most"], 1]
-        look = parts.look(series, markevery=(0.03 * series, 0.2))
+        look = parts.look(ax, series, markevery=(0.03 * series, 0.2))
         band = own["score"], own["at_most_low"], own["at_most_high"]
         ax.fill_between(*band, step="post", color=look["color"], alpha=0.25, linewidth=0)
         keyed.append((ax.step(scores, shares, where="post", linewidth=2.2, **look)[0], str(name)))
     _score_axes(ax, rows, "Share with at most that score")
-    return parts.finish(ax, result, title, "Bands: 95% intervals", keyed)
+    return parts.finish(ax, result, rows, title, "Bands: 95% intervals", keyed)
 
 
 def seat_bars(
     result: StudyResult, *, variants: Variants = None, title: str = "Win share by seat", ax: Axes | None = None
 ) -> Axes:
-    """Each seat's win share, against the share that a fair game would give it."""
+    """Each seat's win share, against the share that a fair game would give it.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.seat_bars(result)
+    """
     rows = parts.of_variants(parts.checked(result).estimates("win share by seat"), variants)
     ax, by_variant = parts.axes(ax), rows.groupby("variant", sort=False)
-    step = by_variant.size().max() + 1
-    seats: list[float] = []
+    step, ink, seats = by_variant.size().max() + 1, parts.inks(ax), list[float]()
     for place, (_, own) in enumerate(by_variant):
         x = place * step + np.arange(len(own)) + (step - 1 - len(own)) / 2
-        ax.bar(x, own["estimate"], 0.85, yerr=parts.errors(own), color=(BLUE, 0.55), ecolor=INK, capsize=3)
+        ax.bar(
+            x, own["estimate"], 0.85, yerr=parts.errors(own), color=(ink.series[0], 0.55), ecolor=ink.strong, capsize=3
+        )
         fair = ax.hlines(own["fair"].iloc[0], x[0] - 0.7, x[-1] + 0.7, RED, "--", linewidth=2)
         seats.extend(x)
     ax.xaxis.remove_overlapping_locs = False
@@ -106,7 +122,7 @@ def seat_bars(
     ax.set_xlabel("Seat and variant")
     parts.scale(ax.yaxis, "win share by seat")
     ax.grid(axis="y")
-    parts.finish(ax, result, title, "Lines: 95% intervals", [(fair, "fair")])
+    parts.finish(ax, result, rows, title, "Lines: 95% intervals", [(fair, "fair")])
     return parts.name_columns(ax, rows["variant"].unique())
 
 
@@ -118,7 +134,12 @@ def score_over_time(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """A measure turn by turn: "running score", "running lead" or "points by turn"."""
+    """A measure turn by turn: "running score", "running lead" or "points by turn".
+
+    >>> from gamekit import Study, draw, tricky_ways
+    >>> result = Study.grid(tricky_ways.Rules, {"seats": [2]}, players="random", games=20).run()
+    >>> ax = draw.charts.score_over_time(result)
+    """
     rows = parts.of_variants(parts.checked(result).estimates(measure), variants)
     if "turn" not in rows:
         raise SettingsError(f'{measure!r} is not measured by turn. "running score" and "points by turn" are.')
@@ -137,7 +158,11 @@ def estimates(
 ) -> Axes:
     """A measure with its intervals: a row for each variant, or lines `over` a parameter of a grid.
 
-    `subject` picks one seat, player or goal.
+    `subject` picks one of the things that are measured, such as a seat or a player.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.estimates(result, "seat gap", over="blocks")
     """
     rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
     name = rows["measure"].iloc[0]
@@ -146,12 +171,12 @@ def estimates(
         others = [parameter for parameter in result.parameters if parameter != over]
         return _lines(result, rows.dropna(subset=over), over, [*others, *_subjects(name)], title, ax)
     ax, keyed = _rows(ax, rows), []
-    ax.errorbar(rows["estimate"], range(len(rows)), xerr=parts.errors(rows), fmt="o", color=BLUE, capsize=4, ms=8)
+    places, look = np.arange(len(rows)), parts.look(ax, 0, linestyle="")
+    ax.errorbar(rows["estimate"], places, xerr=parts.errors(rows), capsize=4, ms=8, **look)
     if rows["fair"].notna().all():
-        places = np.arange(len(rows))
         keyed.append((ax.vlines(rows["fair"], places - 0.5, places + 0.5, RED, "--", linewidth=2), "fair"))
     parts.scale(ax.xaxis, name)
-    return parts.finish(ax, result, title or name.capitalize(), "Lines: 95% intervals", keyed)
+    return parts.finish(ax, result, rows, title or name.capitalize(), "Lines: 95% intervals", keyed)
 
 
 def _subjects(name: str) -> list[str]:
@@ -162,9 +187,8 @@ def _subjects(name: str) -> list[str]:
 def _rows(ax: Axes | None, rows: pd.DataFrame) -> Axes:
     ax = parts.axes(ax, parts.height_for(len(rows)))
     names = parts.names(rows, ["variant", "subject", "turn"])
-    ax.set_yticks(
-        range(len(rows)), [parts.text(name or rows["variant"].iloc[0], 36, 2) for name in names], linespacing=1.05
-    )
+    labels = [parts.text(name or rows["variant"].iloc[0], 36, 2) for name in names]
+    ax.set_yticks(range(len(rows)), labels, linespacing=1.05)
     ax.set_ylim(len(rows) - 0.5, -0.5)
     ax.grid(axis="x")
     return ax
@@ -177,11 +201,11 @@ def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], ti
     places = rows[x].astype(float) if numeric else rows[x].map(values.index)
     for series, (label, own) in enumerate(rows.groupby(np.array(parts.names(rows, apart)), sort=False)):
         own = own.loc[places[own.index].sort_values().index]
-        look = parts.look(series) if numeric else parts.look(series, linestyle="")
+        look = parts.look(ax, series) if numeric else parts.look(ax, series, linestyle="")
         line = ax.errorbar(places[own.index], own["estimate"], parts.errors(own), capsize=4, ms=7, lw=2, **look)
         keyed.append((line[0], str(label)))
     if rows["fair"].notna().all() and rows["fair"].nunique() == 1:
-        keyed.append((ax.axhline(rows["fair"].iloc[0], color=GREY, linestyle=(0, (1, 1)), linewidth=2), "fair"))
+        keyed.append((ax.axhline(rows["fair"].iloc[0], color=parts.inks(ax).soft, ls=(0, (1, 1)), lw=2), "fair"))
     if not numeric:
         ax.set_xticks(range(len(values)))
         ax.set_xlim(-0.5, len(values) - 0.5)
@@ -192,7 +216,7 @@ def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], ti
     ax.set_xlabel("Turn" if x == "turn" else parts.text(x))
     parts.scale(ax.yaxis, name)
     ax.grid(axis="y")
-    parts.finish(ax, result, title or name.capitalize(), "Bars: 95% intervals", keyed)
+    parts.finish(ax, result, rows, title or name.capitalize(), "Bars: 95% intervals", keyed)
     return ax if numeric else parts.name_columns(ax, values)
 
 
@@ -205,29 +229,35 @@ def forest(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """How each variant differs from the baseline in a measure, with its verdict, and the margin if one was set."""
+    """How each variant differs from the baseline in a measure, with its verdict, and the margin if one was set.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.forest(result, "win share by seat")
+    """
     rows = parts.checked(result).differences(measure)
     if rows.empty:
         raise SettingsError(f"This study has no variant whose {measure} can be compared with the baseline's.")
     rows = parts.of_subject(parts.of_variants(rows, variants), subject).reset_index(drop=True)
     ax, keyed, name = _rows(ax, rows), [], rows["measure"].iloc[0]
+    ink = parts.inks(ax)
     looks = {
         statistics.DIFFERS: {"fmt": "o", "color": RED},
-        statistics.EQUIVALENT: {"fmt": "s", "color": BLUE},
-        statistics.UNDECIDED: {"fmt": "D", "color": GREY, "markerfacecolor": "white"},
+        statistics.EQUIVALENT: {"fmt": "s", "color": ink.series[0]},
+        statistics.UNDECIDED: {"fmt": "D", "color": ink.soft, "markerfacecolor": ax.get_facecolor()},
     }
     for verdict, own in rows.groupby("verdict"):
         look: dict[str, Any] = looks[str(verdict)]
         line = ax.errorbar(own["difference"], own.index, xerr=parts.errors(own, "difference"), capsize=4, ms=8, **look)
         keyed.append((line[0], str(verdict)))
-    ax.axvline(0, color=INK, linewidth=1)
+    ax.axvline(0, color=ink.strong, linewidth=1)
     if pd.notna(margin := rows["margin"].iloc[0]):
-        keyed.append((ax.axvspan(-margin, margin, color=PALE, zorder=0), "margin"))
+        keyed.append((ax.axvspan(-margin, margin, color=ink.faint, zorder=0), "margin"))
     parts.scale(ax.xaxis, name)
     variant = rows["variant"].iloc[0] if rows["variant"].nunique() == 1 else "variant"
     ax.set_xlabel(parts.text(f"{parts.quantity(name)}: {variant} minus {result.variants()['variant'].iloc[0]}", 56))
     marks = "Lines: paired 95% intervals, corrected"
-    return parts.finish(ax, result, title or f"Differences in {name}", marks, keyed)
+    return parts.finish(ax, result, rows, title or f"Differences in {name}", marks, keyed)
 
 
 def heat_map(
@@ -241,7 +271,12 @@ def heat_map(
     title: str = "",
     ax: Axes | None = None,
 ) -> Axes:
-    """A measure over a grid, each cell with its interval. Parameters other than `x` and `y` add rows."""
+    """A measure over a grid, each cell with its interval. Parameters other than `x` and `y` add rows.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> ax = draw.charts.heat_map(result, "seat gap")
+    """
     rows = parts.of_subject(parts.of_variants(parts.checked(result).estimates(measure), variants), subject)
     if not result.parameters:
         raise SettingsError("A heat map needs a grid of parameters, from Study.grid.")
@@ -257,31 +292,27 @@ def heat_map(
 
     ax = parts.axes(ax, max(3.2, 1.7 + 0.62 * len(row_names)))
     ax.imshow(values, cmap=_SHADES, aspect="auto")
-    size = min(FONT, 2 + 60 / len(column_names))
+    size, ink = min(FONT, 2 + 60 / len(column_names)), dict[str, Any](ha="center", color="black")
     for row, column, cell in zip(row_of, column_of, rows.to_dict("records"), strict=True):
         middle, ends = result_text.with_interval(name, cell["estimate"], cell["low"], cell["high"])
         if len(column_names) > 5:
             ends = ends.replace("%", "")
-        ax.text(column, row, middle, ha="center", va="bottom", color="black", fontsize=size + 1, fontweight="bold")
-        ax.annotate(
-            ends,
-            (column, row),
-            (0, -2),
-            textcoords="offset points",
-            ha="center",
-            va="top",
-            color="black",
-            size=size - 2,
-        )
+        ax.text(column, row, middle, va="bottom", size=size + 1, weight="bold", **ink)
+        ax.annotate(ends, (column, row), (0, -2), textcoords="offset points", va="top", size=size - 2, **ink)
     ax.set_xticks(range(len(column_names)))
     ax.set_yticks(range(len(row_names)), [parts.text(value, 24, 3) for value in row_names])
     ax.set_xlabel(parts.text(x))
-    parts.finish(ax, result, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
+    parts.finish(ax, result, rows, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
     return parts.name_columns(ax, column_names)
 
 
 def overview(result: StudyResult) -> list[tuple[Figure, str]]:
-    """The charts that suit this result, each with a sentence on what it shows."""
+    """The charts that suit this result, each with a sentence on what it shows.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, players="random", games=20).run()
+    >>> figure, sentence = draw.charts.overview(result)[0]
+    """
     figures = []
     for chart, rows, sentence in _suitable(parts.checked(result)):
         figure = new_figure(parts.SIZE[0], parts.height_for(rows))
@@ -304,11 +335,8 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
             yield partial(heat_map, measure="seat gap"), 2 * variants // columns + 2, sentence
         else:
             yield partial(estimates, measure="seat gap"), variants, sentence
-    if (
-        "win share by player" in result.measures
-        and (rows := len(result.estimates("win share by player"))) <= _MOST_ROWS
-    ):
-        yield partial(estimates, measure="win share by player"), rows, "Each player's share of the wins, per seat held."
+    if (name := "win share by player") in result.measures and (rows := len(result.estimates(name))) <= _MOST_ROWS:
+        yield partial(estimates, measure=name), rows, "Each player's share of the wins, per seat held."
     differences = result.differences()
     shown = result_text.worth_showing(result, ("score", "win share by seat"))
     for name in (name for name in shown if name in ("score", "win share by seat", *result.settings["margins"])):
@@ -317,5 +345,5 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
             yield partial(forest, measure=name), len(own), f"Differences from the baseline in {name} ({verdicts})."
     if "running lead" in result.measures:
         baseline = result.estimates("running lead")["variant"].iloc[0]
-        sentence = f"How far each seat is ahead of the table's mean after each lap, in {baseline}."
+        sentence = f"How far each seat is ahead of the table's mean as the game goes on, in {baseline}."
         yield partial(score_over_time, measure="running lead", variants=baseline), 8, sentence

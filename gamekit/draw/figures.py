@@ -3,7 +3,7 @@
 import io
 import warnings
 from collections.abc import Callable, Iterable
-from functools import lru_cache
+from functools import lru_cache, partial
 from typing import Any
 
 import matplotlib.style
@@ -19,6 +19,7 @@ from matplotlib.image import BboxImage
 from matplotlib.path import Path
 from matplotlib.textpath import text_to_path
 from matplotlib.transforms import Affine2D, Bbox
+from PIL import Image
 
 from gamekit.draw.fonts import families
 from gamekit.draw.scene import BASELINE, Box, Circle, Line, Polygon, Raster, Rectangle, Scene, Text
@@ -26,9 +27,21 @@ from gamekit.draw.scene import BASELINE, Box, Circle, Line, Polygon, Raster, Rec
 DPI = 100
 
 
+def is_dark(colour: Any) -> bool:
+    return to_rgba(colour)[3] > 0 and sum(to_rgb(colour)) < 1.5
+
+
+def paper() -> Any:
+    """The colour of a new figure. It suits the letters of the user's style, and is never see-through."""
+    colour = matplotlib.rcParams["figure.facecolor"]
+    if to_rgba(colour)[3] == 1:
+        return colour
+    return "white" if is_dark(matplotlib.rcParams["text.color"]) else "black"
+
+
 def new_figure(width: float, height: float) -> Figure:
     """A figure, sized in inches, that pyplot does not know of: it never shows by itself and needs no closing."""
-    figure = Figure(figsize=(width, height), dpi=DPI, layout="constrained", facecolor="white")
+    figure = Figure(figsize=(width, height), dpi=DPI, layout="constrained", facecolor=paper())
     FigureCanvasAgg(figure)
     return figure
 
@@ -38,7 +51,6 @@ def paint(scene: Scene, ax: Axes | None = None) -> Axes:
     left, bottom, width, height = scene.box
     if ax is None:
         ax = new_figure(scene.pixels / DPI, scene.pixels / DPI * height / width).add_subplot()
-        ax.title.set_color("black")
     ax.add_artist(SceneArtist(scene))
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal")
     ax.set_axis_off()
@@ -48,17 +60,18 @@ def paint(scene: Scene, ax: Axes | None = None) -> Axes:
 def figure(scene: Scene) -> Figure:
     """A figure that the scene fills, at its usual size."""
     sheet = new_figure(round(scene.pixels) / DPI, round(scene.pixels * scene.box.height / scene.box.width) / DPI)
-    sheet.set_layout_engine("none")
+    sheet.set(layout_engine="none", facecolor="white")
     paint(scene, sheet.add_axes((0, 0, 1, 1)))
     return sheet
 
 
 def png(picture: Scene | Figure, *, cropped: bool = False) -> bytes:
-    """The same bytes on each run, and never see-through, so that it reads in a dark theme too."""
+    """The same bytes on each run. It is never see-through, so it reads in any theme."""
     sheet, buffer = figure(picture) if isinstance(picture, Scene) else picture, io.BytesIO()
     with matplotlib.rc_context({"savefig.bbox": "tight" if cropped else None, "savefig.transparent": False}):
-        sheet.savefig(buffer, format="png", dpi="figure", facecolor="auto", metadata={"Software": None})
-    return buffer.getvalue()
+        sheet.savefig(buffer, format="png", dpi="figure", facecolor="auto", pil_kwargs={"compress_level": 0})
+    Image.open(buffer).convert("RGB").save(smaller := io.BytesIO(), "png", compress_level=9)
+    return smaller.getvalue()
 
 
 def pdf(pages: Iterable[Scene], title: str) -> bytes:
@@ -86,8 +99,23 @@ def photograph(draw: Callable[[Axes], object], width: int, height: int) -> Scene
     return Scene([Raster(box, np.frombuffer(pixels, np.uint8).reshape(size[1], size[0], 4)[..., :3], True)], box, width)
 
 
-def is_dark(colour: Any) -> bool:
-    return to_rgba(colour)[3] > 0 and sum(to_rgb(colour)) < 1.5
+class Facts(Artist):
+    """What some axes show, as text. It draws nothing, and goes when they are cleared."""
+
+
+def state_facts(ax: Axes, facts: str) -> Axes:
+    """Make `facts` part of the figure's plain text in a notebook. A reader sees the picture, and nbval the text."""
+    ax.add_artist(Facts()).set(gid=facts, visible=False)
+    sheet = ax.figure.figure
+    vars(sheet)["_repr_mimebundle_"] = partial(_mime_bundle, sheet)
+    if sheet.canvas.manager is None:  # pyplot will not show it, so the axes do, as a cell's last value
+        vars(ax)["_repr_mimebundle_"] = partial(_mime_bundle, sheet)
+    return ax
+
+
+def _mime_bundle(sheet: Figure, include: object = None, exclude: object = None) -> dict[str, Any]:
+    text = "\n\n".join(str(facts.get_gid()) for ax in sheet.axes for facts in ax.findobj(Facts)) or repr(sheet)
+    return {"text/plain": text} if sheet.canvas.manager else {"text/plain": text, "image/png": png(sheet)}
 
 
 class SceneArtist(Artist):
@@ -122,11 +150,13 @@ class SceneArtist(Artist):
                 image.draw(renderer)
             else:
                 fill, edge = (None, shape.colour) if isinstance(shape, Line) else (shape.fill, shape.edge)
+                if shape.width * points < 1:  # on whole pixels, thin lines are sharp and cells have no seams
+                    pen.set_snap(None)
                 if edge and shape.width:
                     pen.set_foreground(to_rgba(edge))
                     pen.set_linewidth(shape.width * points)
                     pen.set_dashes(0, [dash * points for dash in shape.dashes] or None)
-                renderer.draw_path(pen, _outline(shape), transform, to_rgba(fill) if fill else None)
+                renderer.draw_path(pen, _outline(shape), transform, None if fill is None else to_rgba(fill))
             pen.restore()
 
 

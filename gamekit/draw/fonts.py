@@ -1,6 +1,7 @@
 """Finding fonts for the letters that matplotlib's own lack, such as Chinese and Japanese ones."""
 
 import contextlib
+from collections.abc import Iterable
 from functools import cache
 from pathlib import Path
 
@@ -11,7 +12,7 @@ _LIKELY = ("cjk", "sourcehan", "pingfang", "hiragino", "msyh", "yugoth", "meiryo
 """Parts of the file names of the fonts that usually have them, on Linux, macOS and Windows."""
 
 
-def families(words: str, usual: tuple[str, ...] = ("DejaVu Sans",)) -> list[str]:
+def families(words: str, usual: Iterable[str]) -> list[str]:
     """The usual font families, and after them those that the system has for any letters that they lack."""
     names = list(usual)
     for letter in dict.fromkeys(words):

@@ -62,11 +62,12 @@ def picture(model: object) -> Figure:
     return figure_of(model) or figure(scene_of(model))
 
 
-def paint(scene: Scene, ax: Axes | None, feature: str) -> Axes:
-    """Draw into `ax` or a new figure. matplotlib is loaded only now, and if it is missing, `feature` is named."""
+def paint(scene: Scene, ax: Axes | None, feature: str, *, facts: str = "") -> Axes:
+    """Draw into `ax` or a new figure, with `facts` for nbval. If matplotlib is missing, the error names `feature`."""
     with runtime.needing_libraries(feature):
-        from gamekit.draw.figures import paint
-    return paint(scene, ax)
+        from gamekit.draw.figures import paint, state_facts
+    ax = paint(scene, ax)
+    return state_facts(ax, facts) if facts else ax
 
 
 def mime_bundle(model: object) -> MimeBundle:

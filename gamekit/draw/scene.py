@@ -181,7 +181,7 @@ def side_by_side(scenes: Sequence[Scene], titles: Sequence[str] = (), *, columns
         row, column = divmod(place, columns)
         middle, top = sum(widths[:column]) + widths[column] / 2, -row * pitch - margin
         shapes.append(Inset(around((middle, top - heading - height / 2), scene.pixels, height), scene))
-        if place < len(titles) and titles[place]:
+        if place < len(titles) and titles[place].strip():
             longest = max(text_width(line, 1) for line in titles[place].split("\n"))
             shapes += paragraph(Text((middle, top - 0.6 * size), titles[place], min(size, widths[column] / longest)))
     depth = pitch * math.ceil(len(scenes) / columns)

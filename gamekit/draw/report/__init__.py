@@ -7,6 +7,8 @@ import re
 import warnings
 from pathlib import Path
 
+import matplotlib.style
+
 from gamekit.core import files
 from gamekit.draw import charts
 from gamekit.draw.figures import png
@@ -52,7 +54,7 @@ def report_html(result: StudyResult, source: str = "", command: str = "") -> str
         name: {"unit": unit_of(name), "note": measure(name).note, "table": interval_table(result, name)}
         for name in main + (minor if len(variants) <= _MANY_VARIANTS else [])
     }
-    with warnings.catch_warnings():
+    with warnings.catch_warnings(), matplotlib.style.context("default"):  # the page is white
         warnings.filterwarnings("ignore", "Glyph .* missing")  # the browser has the letters for the tables
         pictures = [(base64.b64encode(png(figure)).decode(), text) for figure, text in charts.overview(result)]
     return TEMPLATES.get_template("report.html").render(

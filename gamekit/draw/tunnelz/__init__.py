@@ -19,8 +19,8 @@ __all__ = ["cube", "layers", "sides"]
 
 
 def game_scene(game: Game) -> Scene:
-    scenes = cube_scene(game, path=game.winning_path), layers_scene(game, path=game.winning_path)
-    return side_by_side([scenes[0]._replace(pixels=280), scenes[1]._replace(pixels=696)], ["", game.status])
+    flat = side_by_side([layers_scene(game, path=game.winning_path)._replace(pixels=690)], [game.status])
+    return side_by_side([cube_scene(game, path=game.winning_path)._replace(pixels=274), flat])
 
 
 def cube(

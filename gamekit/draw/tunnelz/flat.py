@@ -39,7 +39,7 @@ def layers_scene(
     for z in INSIDE:
         x, y = at((0, 0, z))
         shapes += _grid(x, y, (SIDE_PAINT[0], SIDE_PAINT[1]), "xy" if (x, y) == (0, lowest) else "")
-        shapes.append(Text((x + 3, y + 7.05), f"z = {z}", 0.8))
+        shapes.append(Text((x + 3, y + 7.05), f"z = {z}", 0.72))
     shapes += [Rectangle(around(at(cell), 1), paint, rounding=0.12) for cell, paint in marks.items()]
     for block in game.blocks:
         width = 0.64 if marks.keys() & set(block.cells) else 0.84  # slimmer, so that the mark shows round it
@@ -97,5 +97,5 @@ def _grid(x: float, y: float, paints: tuple[str, str], axes: str) -> Iterator[Sh
         yield Rectangle(Box(x, y + offset, SIZE, bar), paints[1], INK, 0.04)
     if axes:
         for n, across, up in zip((*INSIDE, SIZE + 0.9), (*INSIDE, axes[0]), (*INSIDE, axes[1]), strict=True):
-            yield Text((x + n - 0.5, y - 0.7), str(across), 0.68, GREY)
-            yield Text((x - 0.7, y + n - 0.5), str(up), 0.68, GREY)
+            yield Text((x + n - 0.5, y - 0.7), str(across), 0.6, GREY)
+            yield Text((x - 0.7, y + n - 0.5), str(up), 0.6, GREY)

@@ -29,10 +29,10 @@ def cube_scene(game: Game, *, marks: Mapping[Cell, str] | None = None, path: Seq
     for cell in sorted(holders, key=TOWARDS_EYE.dot):
         shapes += _half_block(cell, holders[cell])
     shapes += _near_frame()
-    shapes += [Circle(_seen(cell), 0.225, marks[cell], INK, 0.02) for cell in sorted(marks, key=TOWARDS_EYE.dot)]
+    shapes += [Circle(_seen(cell), 0.2, marks[cell], INK, 0.02) for cell in sorted(marks, key=TOWARDS_EYE.dot)]
     if path:
-        shapes += [Line(_seen(path), 0.14, ORANGE), *(Circle(_seen(cell), 0.165, ORANGE, INK, 0.02) for cell in path)]
-    return Scene(shapes, Box(-0.6, -1.5, 9.3, 8.8), 360)
+        shapes += [Line(_seen(path), 0.12, ORANGE), *(Circle(_seen(cell), 0.14, ORANGE, INK, 0.02) for cell in path)]
+    return Scene(shapes, Box(-0.5, -1.35, 9.2, 8.65), 360)
 
 
 def _seen(points: ArrayLike) -> Points:
@@ -73,5 +73,5 @@ def _near_frame() -> Iterator[Shape]:
         yield from (Polygon(corners, None, GREY, 0.11), Polygon(corners, None, SIDE_PAINT[axis], 0.07))
     edges, asides = ((0, 0.2, 0.2), (SIZE + 0.8, 0, 0.2), (0.25, 0.25, 0)), ((-0.15, -0.55), (0.45, -0.4), (-0.45, 0))
     for name, along, edge, aside in zip(AXES, np.eye(3), edges, asides, strict=True):
-        yield from (Text(_seen(edge + n * along), str(n), 0.5, GREY) for n in INSIDE)
-        yield Text(_seen(edge + 3 * along) + aside, name, 0.5)
+        yield from (Text(_seen(edge + n * along), str(n), 0.38, GREY) for n in INSIDE)
+        yield Text(_seen(edge + 3 * along) + aside, name, 0.42)
