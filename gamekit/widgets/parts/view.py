@@ -1,29 +1,69 @@
-"""The base of all our widgets: how long they live, how they are styled, and what a stored notebook keeps of them."""
+"""The base of all our widgets: how long they live, how they are styled, and what is kept of them."""
 
+from __future__ import annotations
+
+import itertools
+import json
 from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
+import anywidget
 import ipywidgets
+import traitlets
 from IPython.core.getipython import get_ipython
-from matplotlib.figure import Figure
 
+from gamekit.core import runtime
 from gamekit.core.display import MimeBundle
-from gamekit.draw.figures import png
+from gamekit.core.errors import GamekitError
+from gamekit.draw.pictures import mime_bundle
+from gamekit.draw.scene import Scene
+from gamekit.draw.svg import svg
+from gamekit.widgets.parts.keeping import Work, as_text, shelf_from
 from gamekit.widgets.parts.pacer import Pacer
 
-_SHARED_CSS = Path(__file__).with_name("style.css").read_text(encoding="utf-8")
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
-_made_by_cell: dict[str, list["View"]] = {}
+_SHARED_CSS = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("style.css", "page.css"))
+
+_made_by_cell: dict[str, list[View]] = {}
+_shelves: dict[str, dict[str, Any]] = {}
+"""Each cell's work. The notebook has a copy, which may lag a stroke behind, and is read only by a new kernel."""
+_numbers = itertools.count(1)
+
+
+class Page(anywidget.AnyWidget):
+    """A view's part in the browser. page.js says what it does with each of these."""
+
+    _esm = Path(__file__).with_name("page.js").read_text("utf-8")
+    view_id = traitlets.Unicode().tag(sync=True)
+    cell_id = traitlets.Unicode().tag(sync=True)
+    number = traitlets.Int().tag(sync=True)
+    shelf = traitlets.Unicode().tag(sync=True)
+    picture = traitlets.Unicode().tag(sync=True)
+    notice = traitlets.Unicode().tag(sync=True)
+    offer = traitlets.Unicode().tag(sync=True)
+    bound_keys = traitlets.List(traitlets.Unicode()).tag(sync=True)
 
 
 class View(ipywidgets.VBox):
-    """A widget that owns its parts. Closing it closes them all, and so does running its cell again."""
+    """A widget that owns its parts. Closing it closes them all, and so does running its cell again.
+
+    One that holds a user's work provides `_state_to_keep` and `_restore`, ends its `__init__` with `_keep_from`, and
+    calls `_keep` after each change.
+    """
 
     def __init__(self, css: str = "") -> None:
         self._parts: list[ipywidgets.Widget] = []
         self._pacers: list[Pacer] = []
+        self._key_actions: dict[str, Callable[[], object]] = {}
+        self._kept_work: Work | None = None
+        self._last_state: str | None = None
+        """None until the shelf has been read, which must come before any writing."""
+        self._offered_state = ""
+        cell = _running_cell()
         with self._owning():
             super().__init__(_dom_classes=["gk"])
             # One layout and one style serve all parts, which halves the number of widgets. CSS classes do the rest.
@@ -31,16 +71,79 @@ class View(ipywidgets.VBox):
             self._plain_button = ipywidgets.ButtonStyle()
             self._plain_html = ipywidgets.widgets.widget_string.HTMLStyle()
             self._sheet = self._html("gk-hidden", f"<style>{_SHARED_CSS}{css}</style>")
-        if cell := _running_cell():
+            self._page = Page(view_id=self.model_id, cell_id=cell, number=next(_numbers), layout=self._plain)
+        self._page.on_msg(self._on_page_message)
+        if cell:
             _made_by_cell.setdefault(cell, []).append(self)
 
     def _caption(self) -> str:
         """The facts on show, as text. nbval compares this."""
         raise NotImplementedError
 
-    def _figure(self) -> Figure | None:
+    def _figure(self) -> Scene | Figure | None:
         """The picture for a reader without a kernel."""
         return None
+
+    def _state_to_keep(self) -> Any:
+        """The user's work, as data that JSON can hold."""
+        raise NotImplementedError
+
+    def _restore(self, state: Any) -> None:
+        """Show such a state, at any time. If it is of no use, raise any error before changing anything."""
+        raise NotImplementedError
+
+    def _keep_from(self, start: object) -> None:
+        """Bring back the work that began from `start`: plain data that says what the code asked for."""
+        cell, kind = self._page.cell_id, type(self).__name__
+        place = sum(type(view).__name__ == kind for view in _made_by_cell.get(cell, [self]))
+        self._kept_work = Work(f"{kind} {place}", as_text(start), as_text(self._state_to_keep()))
+        if cell:  # JupyterLab sends a cell's metadata with its code, so the next cell of Run All sees the work
+            self._open_shelf(self._kept_work, _shelves.setdefault(cell, shelf_from(_request().get("gamekit"))))
+
+    def _keep(self) -> None:
+        """Keep the present state, unless a cell's code brought it about: that code will do so again."""
+        if not self._kept_work or self._last_state in (None, state := as_text(self._state_to_keep())):
+            return
+        self._last_state = state
+        if not _request().get("cellId"):
+            self._kept_work.keep(state)
+            for view in _made_by_cell.get(self._page.cell_id, [self]):
+                view._page.shelf = json.dumps(self._kept_work.shelf)
+        if self._page.cell_id and isinstance(scene := self._figure(), Scene):
+            self._page.picture = svg(scene, fill_box=False)
+
+    def _bind_key(self, key: str, action: Callable[[], object]) -> None:
+        """Act on a key, such as "x" or "ArrowLeft", while the view has the focus and no text is being typed."""
+        self._key_actions[key] = action
+        self._page.bound_keys = list(self._key_actions)
+
+    def _open_shelf(self, work: Work, shelf: dict[str, Any]) -> None:
+        work.shelf = shelf
+        try:
+            if work.restore(self._restore):
+                self._offer("Your work is back.", "Start afresh", work.first)
+        except GamekitError as error:
+            self._page.notice = str(error)
+        self._last_state = as_text(self._state_to_keep())
+        self._page.shelf = json.dumps(shelf)
+
+    def _offer(self, notice: str, label: str, state: str) -> None:
+        self._page.notice, self._page.offer, self._offered_state = notice, label, state
+
+    def _on_page_message(self, _: object, message: dict[str, Any], __: object) -> None:
+        work = self._kept_work
+        if action := self._key_actions.get(message.get("key", "")):
+            action()
+        elif work and "stored" in message and self._last_state is None:
+            self._open_shelf(work, shelf_from(message["stored"]))
+        elif work and message.get("accepted") == self._page.offer:  # so that a double click counts once
+            before, state = as_text(self._state_to_keep()), self._offered_state
+            self._restore(json.loads(state))
+            self._keep()
+            if state == work.first:
+                self._offer("This is a fresh start.", "Bring my work back", before)
+            else:
+                self._offer("Your work is back.", "Start afresh", work.first)
 
     def _owning(self) -> AbstractContextManager[None]:
         """Every widget that is made inside is closed with this one. Make each once, and then change it in place."""
@@ -52,7 +155,7 @@ class View(ipywidgets.VBox):
         return self._pacers[-1]
 
     def _lay_out(self, *children: ipywidgets.Widget) -> None:
-        self.children = (self._sheet, *children)
+        self.children = (self._sheet, self._page, *children)
 
     def _box(self, classes: str, *children: ipywidgets.Widget) -> ipywidgets.Box:
         """A box that is laid out by its CSS classes, such as `gk-row` and `gk-column`."""
@@ -81,8 +184,13 @@ class View(ipywidgets.VBox):
         return self._caption()
 
     def _repr_mimebundle_(self, **options: Any) -> MimeBundle:
-        figure = self._figure()
-        picture = {"image/png": png(figure)} if figure else {}
+        figure, picture = self._figure(), {}
+        if isinstance(figure, Scene):
+            picture = mime_bundle(figure)
+        elif figure:
+            from gamekit.draw.figures import png  # whoever made a Figure has matplotlib
+
+            picture = {"image/png": png(figure)}
         return {**super()._repr_mimebundle_(**options), **picture, "text/plain": self._caption()}
 
 
@@ -110,12 +218,11 @@ def switch_class(widget: ipywidgets.Widget, name: str, on: bool) -> None:
 
 def _request() -> dict[str, Any]:
     """What the notebook said about the message that the kernel is working on."""
-    kernel = getattr(get_ipython(), "kernel", None)
-    return dict(kernel.get_parent("shell").get("metadata", {})) if kernel else {}
+    return dict((runtime.notebook_request() or {}).get("metadata") or {})
 
 
-def _running_cell() -> str | None:
-    if (cell := _request().get("cellId")) and (shell := get_ipython()):
+def _running_cell() -> str:
+    if (cell := str(_request().get("cellId") or "")) and (shell := get_ipython()):
         shell.events.register("pre_run_cell", _close_earlier_views)  # registering twice does nothing
     return cell
 

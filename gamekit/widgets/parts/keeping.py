@@ -1,0 +1,70 @@
+"""The work that a cell or a page keeps for its views. docs/keeping-work.md gives the format."""
+
+import hashlib
+import json
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any
+
+from gamekit.core.errors import FileFormatError, GamekitError
+
+FORMAT = 1
+
+
+def as_text(state: object) -> str:
+    """A state is kept as text, since JavaScript would round a long seed."""
+    return json.dumps(state, sort_keys=True, ensure_ascii=False)
+
+
+def shelf_from(stored: object) -> dict[str, Any]:
+    """The entries that a notebook or a browser had stored. What cannot be read becomes an entry, and so stays."""
+    if stored is None:
+        return {}
+    return dict(stored) if isinstance(stored, dict) else {"unreadable": stored}
+
+
+@dataclass
+class Work:
+    """One view's entry on a shelf. Its key names the view and its start, so work never meets another start's."""
+
+    view: str
+    start: str
+    first: str
+    """The state that the code asked for. It needs no keeping."""
+    shelf: dict[str, Any] = field(default_factory=dict)
+    passed_over: bool = False
+
+    @property
+    def key(self) -> str:
+        return f"{self.view} from {hashlib.sha256(self.start.encode(errors='replace')).hexdigest()[:12]}"
+
+    def restore(self, show: Callable[[Any], None]) -> bool:
+        """Show the kept state, if there is one. If it is of no use, the error says why, and the entry stays."""
+        if self.key not in self.shelf:
+            if "unreadable" in self.shelf:
+                raise FileFormatError("The work that was kept here is damaged, so this is a fresh start.")
+            if any(key.startswith(f"{self.view} from ") and "passed over" not in key for key in self.shelf):
+                raise FileFormatError("Work from another start or other rules is kept here. It comes back with them.")
+            return False
+        self.passed_over, entry = True, self.shelf[self.key]
+        try:
+            if entry["format"] != FORMAT:
+                raise FileFormatError("It comes from another version of gamekit.")
+            show(json.loads(entry["state"]))
+        except Exception as error:  # damaged data can fail in any way
+            cause = error if isinstance(error, GamekitError) else "It is damaged."
+            raise FileFormatError(f"Your earlier work cannot be shown, but it is still kept. {cause}") from error
+        self.passed_over = False
+        return True
+
+    def keep(self, state: str) -> None:
+        if self.passed_over:
+            if state == self.first:
+                return
+            number = 1 + sum(key.startswith(f"{self.key}, ") for key in self.shelf)
+            self.shelf[f"{self.key}, passed over {number}"] = self.shelf.pop(self.key)
+            self.passed_over = False
+        if state == self.first:
+            self.shelf.pop(self.key, None)
+        else:
+            self.shelf[self.key] = {"format": FORMAT, "state": state}
