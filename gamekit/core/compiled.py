@@ -4,8 +4,9 @@ Without numba a kernel runs as plain Python. It is then given Python's lists and
 scalars (see `for_kernel`), which is several times faster, and right whatever the size of numpy's default integer.
 """
 
+import functools
 from collections.abc import Callable
-from types import SimpleNamespace
+from types import FunctionType, ModuleType, SimpleNamespace
 from typing import Any, TypeVar, cast
 
 import numpy as np
@@ -24,13 +25,30 @@ uint64: Callable[[Any], int]
 """The lowest 64 bits of a number. Python's ints never overflow, so what must wrap round goes through this."""
 popcount: Callable[[Any], int]
 """How many bits of a 64-bit word are set."""
+bit_set: Callable[[int], int]
+"""Marks a global as a set of up to 128 bits. Kernels can apply `& | ^ ~ << >>`, `bool` and `lowest_bit` to those."""
+lowest_bit: Callable[[int], int]
+"""The number of the lowest bit that is set."""
+zeros: Callable[[int, Any], Any]
+"""`zeros(count, int64)`: working space inside a kernel. Without numba it is a list."""
+allow_interrupt: Callable[[], None]
+"""Lets Ctrl-C, or a cancelled study, end a kernel. It takes Python's lock, so call it only every 10 ms or so."""
+
+
+def _list_of_zeros(count: int, kind: Any) -> list[Any]:
+    return [0.0 if kind is np.float64 else 0] * count
+
 
 if runtime.compiles():
     from gamekit.core import numba_backend
 
     int64, uint64, popcount = cast(Any, np.int64), cast(Any, np.uint64), numba_backend.popcount
+    bit_set, lowest_bit = numba_backend.BitSet, numba_backend.lowest_bit
+    zeros, allow_interrupt = np.zeros, numba_backend.allow_interrupt
 else:
     int64, uint64, popcount = int, (2**64 - 1).__and__, int.bit_count
+    bit_set, lowest_bit = int, lambda bits: (bits & -bits).bit_length() - 1
+    zeros, allow_interrupt = _list_of_zeros, runtime.stop_if_cancelled
 
 
 def kernel(function: F) -> F:
@@ -46,6 +64,22 @@ def helper(function: F) -> F:
 def inlined(function: F) -> F:
     """A helper that is copied into its callers. That keeps its arguments in registers."""
     return cast(F, numba_backend.helper(function, inline=True)) if runtime.compiles() else function
+
+
+def remembered(function: F) -> F:
+    """A helper that can be given only a few different arguments. Without numba, its answers are kept."""
+    return helper(function) if runtime.compiles() else cast(F, functools.cache(function))
+
+
+def interpreted(module: ModuleType, **replacements: Any) -> Any:
+    """A copy of a module of kernels that runs as plain Python, with some of its globals replaced."""
+    names = dict(vars(module))
+    for name, value in vars(module).items():
+        function = getattr(value, "py_func", value)
+        if isinstance(function, FunctionType) and function.__module__ == module.__name__:
+            names[name] = FunctionType(function.__code__, names, name, function.__defaults__)
+    names.update(zeros=_list_of_zeros, allow_interrupt=runtime.stop_if_cancelled, **replacements)
+    return SimpleNamespace(**names)
 
 
 def for_kernel(data: Any) -> Any:

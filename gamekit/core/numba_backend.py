@@ -4,15 +4,18 @@ import contextlib
 import functools
 import hashlib
 import inspect
+import operator
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any
 
 import numba
 import platformdirs
-from numba.core import caching, event
+from llvmlite import ir
+from numba import extending, types
+from numba.core import caching, cgutils, event, imputils
 
-from gamekit.core import console
+from gamekit.core import console, runtime
 
 
 class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]  # numba's types are not read
@@ -63,13 +66,85 @@ def helper(function: Callable[..., Any], *, inline: bool = False) -> Any:
     compiled = numba.njit(**options)(function)
     # Left alone, numba compiles one more copy for each constant that a caller passes.
     compile_for = compiled.compile
-    compiled.compile = lambda types: compile_for(tuple(map(numba.types.unliteral, types)))
+    compiled.compile = lambda given: compile_for(tuple(map(types.unliteral, given)))
     return compiled
 
 
-@numba.extending.intrinsic  # type: ignore[untyped-decorator]
+@extending.intrinsic  # type: ignore[untyped-decorator]
 def popcount(context: Any, word: Any) -> Any:
     return numba.int64(word), lambda context, builder, signature, arguments: builder.ctpop(arguments[0])
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def allow_interrupt(context: Any) -> Any:
+    """Call `runtime.stop_if_cancelled` with Python's lock. Running any Python code also runs the signal handlers."""
+
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        python = context.get_python_api(builder)
+        lock = python.gil_ensure()
+        function = python.unserialize(python.serialize_object(runtime.stop_if_cancelled))
+        result = cgutils.alloca_once_value(builder, python.get_null_object())
+        with builder.if_then(cgutils.is_not_null(builder, function)):  # the signal can strike while unpickling
+            builder.store(python.call_function_objargs(function, []), result)
+        python.decref(function)
+        python.decref(builder.load(result))
+        python.gil_release(lock)
+        with builder.if_then(cgutils.is_null(builder, builder.load(result))):
+            context.call_conv.return_exc(builder)
+        return context.get_dummy_value()
+
+    return types.none(), emit
+
+
+# numba has no integers of 128 bits, though LLVM does. With them, a set of 125 cells is one value.
+
+
+class BitSet(int):
+    """A global that kernels see as 128 bits."""
+
+
+class _BitSetType(types.Type):  # type: ignore[misc]  # numba's types are not read
+    """What numba calls a `BitSet`."""
+
+
+_BITS, _WIDE = _BitSetType("gamekit.BitSet"), ir.IntType(128)
+
+extending.typeof_impl.register(BitSet)(lambda value, context: _BITS)
+extending.register_model(_BitSetType)(lambda manager, kind: extending.models.PrimitiveModel(manager, kind, _WIDE))
+imputils.lower_constant(_BitSetType)(lambda context, builder, kind, value: _WIDE(int(value)))
+
+
+def _teach(function: Callable[..., Any], signature: Any, emit: Callable[..., Any]) -> None:
+    """Compile `function`, when it is called with these types, to what `emit(builder, *arguments)` writes."""
+
+    def result(*given: Any) -> Any:
+        return signature.return_type if tuple(map(types.unliteral, given)) == signature.args else None
+
+    typer = (lambda a: result(a)) if len(signature.args) == 1 else (lambda a, b: result(a, b))
+    extending.type_callable(function)(lambda context: typer)
+    kinds = [type(kind) for kind in signature.args]
+    extending.lower_builtin(function, *kinds)(lambda context, builder, _, arguments: emit(builder, *arguments))
+
+
+for _plain, _in_place, _emit in (
+    (operator.and_, operator.iand, ir.IRBuilder.and_),
+    (operator.or_, operator.ior, ir.IRBuilder.or_),
+    (operator.xor, operator.ixor, ir.IRBuilder.xor),
+):
+    _teach(_plain, _BITS(_BITS, _BITS), _emit)
+    _teach(_in_place, _BITS(_BITS, _BITS), _emit)
+_teach(operator.invert, _BITS(_BITS), ir.IRBuilder.not_)
+_teach(operator.lshift, _BITS(_BITS, types.int64), lambda code, bits, by: code.shl(bits, code.zext(by, _WIDE)))
+_teach(operator.rshift, _BITS(_BITS, types.int64), lambda code, bits, by: code.lshr(bits, code.zext(by, _WIDE)))
+_teach(bool, types.boolean(_BITS), lambda code, bits: code.icmp_unsigned("!=", bits, _WIDE(0)))
+
+
+@extending.intrinsic  # type: ignore[untyped-decorator]
+def lowest_bit(context: Any, bits: Any) -> Any:
+    def emit(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        return builder.trunc(builder.cttz(arguments[0], cgutils.false_bit), ir.IntType(64))
+
+    return types.int64(_BITS), emit
 
 
 class _Announcer(event.Listener):  # type: ignore[misc]  # numba's types are not read

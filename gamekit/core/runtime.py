@@ -15,6 +15,8 @@ from gamekit.core.errors import MissingLibraryError
 
 IN_BROWSER = sys.platform == "emscripten"
 
+_thread = threading.local()
+
 _INSTALLED_AS = {"PIL": "pillow", "mpl_toolkits": "matplotlib", "llvmlite": "numba", "tomli_w": "tomli-w"}
 
 
@@ -72,6 +74,19 @@ def has_threads() -> bool:
     except RuntimeError:
         return False
     return True
+
+
+def cancel_on(event: threading.Event) -> None:
+    """From now on, games that this thread plays or waits for end in a `CancelledError` once `event` is set."""
+    _thread.cancelled = event
+
+
+def stop_if_cancelled() -> None:
+    """Tasks call this often, so that our threads end soon after an interrupt."""
+    if hasattr(_thread, "cancelled") and _thread.cancelled.is_set():
+        from concurrent.futures import CancelledError  # slow to load
+
+        raise CancelledError
 
 
 def cores() -> int:

@@ -9,6 +9,8 @@ _games.register_game(
     "tunnelz",
     "gamekit.tunnelz.rules:Rules",
     position="gamekit.tunnelz.game:Game",
+    players="gamekit.tunnelz.players:BY_NAME",
+    engine="gamekit.tunnelz.fast.engine:Engine",
     picture="gamekit.draw.tunnelz:game_scene",
     board="gamekit.widgets.tunnelz:TunnelzCube",
 )

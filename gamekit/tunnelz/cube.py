@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from gamekit.core.errors import IllegalMoveError
@@ -20,20 +20,31 @@ LAST_PLACE = SIZE + 1
 
 
 class Block(NamedTuple):
-    """Two cells in a line, the lower first. A block only ever moves along its axis: 0, 1 or 2 for x, y or z."""
+    """Two cells in a line, the lower first. A block only ever moves along its axis: 0, 1 or 2 for x, y or z.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.Game(moves="x+33").blocks[0]
+    Block(colour='white', axis=0, cells=((1, 3, 3), (2, 3, 3)))
+    """
 
     colour: str
     axis: int
     cells: tuple[Cell, Cell]
 
     @property
+    @cache  # noqa: B019  # there are only 900 blocks
     def inside(self) -> tuple[Cell, ...]:
         """Its cells, without a half that sticks out."""
         return tuple(cell for cell in self.cells if cell[self.axis] in INSIDE)
 
 
 class Push(NamedTuple):
-    """Where a move leaves the blocks that it touches."""
+    """Where a move leaves the blocks that it touches.
+
+    >>> from gamekit import tunnelz as tz
+    >>> [block.cells for block in tz.Game(moves="x+33").preview("x+33").shoved.values()]
+    [((3, 3, 3), (4, 3, 3))]
+    """
 
     block: Block
     """The new block."""
@@ -58,8 +69,9 @@ class Cube:
 
     def admits(self, move: Move) -> bool:
         """Whether at least half a block goes in at this mouth."""
-        if move.cells[0] not in self.holders:
-            return True
+        first = self.holders.get(move.cells[0])
+        if first is None or first.axis != move.axis:
+            return first is None
         try:
             self.push(move, WHITE)
         except IllegalMoveError:

@@ -3,32 +3,43 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
-from typing import Self
+from dataclasses import dataclass, field, replace
+from functools import partial
+from itertools import chain
+from typing import Any, Self
 
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
-from gamekit.core.records import Record, Saved, play_all
+from gamekit.core.records import Record, Saved, own_classes, play_all
+from gamekit.core.seeding import START, stream
 from gamekit.core.settings import checked_int, checked_name, known_keys
 from gamekit.tunnelz import paths
 from gamekit.tunnelz.cube import BLACK, COLOURS, OTHER, WHITE, Block, Cube, Push
 from gamekit.tunnelz.moves import PUSHES, SWAP, Cell, Move, as_move, as_moves, cell_names
-from gamekit.tunnelz.rules import Rules
+from gamekit.tunnelz.rules import Rules, overrides
 
 
 @dataclass(frozen=True, init=False, repr=False)
 class Game(Saved, Drawn):
-    """A position and the moves that led to it: `Game()`, or `Game(moves="x+33 y+22")`. It never changes."""
+    """A position and the moves that led to it. It never changes.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.Game(moves="x+33 z+11 x+33 z+55").play("x-33").status
+    'White has won.'
+    """
 
     rules: Rules
     history: tuple[Move, ...]
     _cube: Cube = field(compare=False)
     winning_colour: str | None = field(compare=False)
+    _asks_rules: bool = field(default=False, compare=False)
+    """Whether `Rules.allows` is asked. The game that it is shown does not ask again, so it can try moves there."""
 
     def __init__(self, rules: Rules | None = None, *, moves: str | Iterable[str] = ()) -> None:
         if not isinstance(rules, Rules | None):
             raise SettingsError(f'{quoted(rules)} is not a tunnelz.Rules. To give moves, write Game(moves="x+33").')
         vars(self).update(rules=rules or Rules(), history=(), _cube=Cube(), winning_colour=None)
+        vars(self).update(_asks_rules=overrides(self.rules, "allows"))
         vars(self).update(vars(play_all(self, as_moves(moves))))
 
     # Whose move it is, and how the game stands
@@ -49,7 +60,9 @@ class Game(Saved, Drawn):
 
     @property
     def is_over(self) -> bool:
-        return self.winning_colour is not None or len(self.blocks) == 2 * self.rules.blocks
+        if self.winning_colour is not None or len(self.blocks) == 2 * self.rules.blocks:
+            return True
+        return self._asks_rules and not any(self._allowed(self._rulebook_moves()))
 
     @property
     def winners(self) -> tuple[int, ...]:
@@ -61,18 +74,13 @@ class Game(Saved, Drawn):
     @property
     def scores(self) -> tuple[int, ...]:
         """By seat: 1 for a win, and 0 otherwise."""
-        return tuple(int(seat in self.winners) for seat in (1, 2))
+        return tuple(1 if seat in self.winners else 0 for seat in (1, 2))
 
     # Moves
 
     def legal_moves(self) -> tuple[Move, ...]:
         """Every move that can be played now, always in the same order."""
-        if self.is_over:
-            return ()
-        if not self.history:
-            return tuple(move for move in PUSHES if move not in self.rules.banned)
-        pushes = tuple(filter(self._cube.admits, PUSHES))
-        return (*pushes, SWAP) if self._may_swap else pushes
+        return () if self.is_over else tuple(self._allowed(self._rulebook_moves()))
 
     def preview(self, move: str) -> Push:
         """Where a push would leave the new block and those that it shoves."""
@@ -81,21 +89,19 @@ class Game(Saved, Drawn):
             raise IllegalMoveError(f"{move} cannot be played: the game is over. {self.status}")
         if not self.history and move in self.rules.banned:
             raise IllegalMoveError(f"{move} is not allowed: these rules ban it as the first move.")
-        return self._cube.push(move, self.colour_to_move)
+        push = self._cube.push(move, self.colour_to_move)
+        self._check_allowed(move)
+        return push
 
     def play(self, move: str) -> Self:
         """The game after one move, such as `"x+33"`."""
         move = as_move(move)
         if move != SWAP:
-            cube = self._cube.after(self.preview(move))
-            winner = _winner(cube, self.colour_to_move)
-        elif self._may_swap:
-            cube, winner = self._cube, None
-        else:
+            return self._after(move, self.preview(move))
+        if not self._may_swap:
             raise IllegalMoveError("swap is allowed only as the answer to the first move, under Rules(swap=True).")
-        game = object.__new__(type(self))  # __init__ would replay the whole history
-        vars(game).update(rules=self.rules, history=(*self.history, move), _cube=cube, winning_colour=winner)
-        return game
+        self._check_allowed(move)
+        return self._with(history=(*self.history, move))
 
     def at(self, ply: int) -> Self:
         """This game as it stood after `ply` moves. -1 takes back the last one."""
@@ -103,7 +109,31 @@ class Game(Saved, Drawn):
 
     @property
     def _may_swap(self) -> bool:
-        return self.rules.swap and len(self.history) == 1
+        return self.rules.swap and len(self.history) == 1 and self.winning_colour is None
+
+    def _rulebook_moves(self) -> Iterable[Move]:
+        if not self.history:
+            return (move for move in PUSHES if move not in self.rules.banned)
+        return chain(filter(self._cube.admits, PUSHES), [SWAP] if self._may_swap else [])
+
+    def _allowed(self, moves: Iterable[Move]) -> Iterable[Move]:
+        if not self._asks_rules:
+            return moves
+        return filter(partial(self.rules.allows, self._with(_asks_rules=False)), moves)
+
+    def _check_allowed(self, move: Move) -> None:
+        if move not in self._allowed([move]):
+            raise IllegalMoveError(f"{move} is not allowed here: {type(self.rules).__name__} forbids it.")
+
+    def _after(self, move: Move, push: Push) -> Self:
+        game = self._with(history=(*self.history, move), _cube=self._cube.after(push))
+        winner = self.rules.winner(game)
+        return game if winner is None else game._with(winning_colour=_colour(winner))
+
+    def _with(self, **changes: Any) -> Self:
+        game = object.__new__(type(self))  # __init__ would replay the whole history
+        vars(game).update({name: getattr(self, name) for name in Game.__dataclass_fields__}, **changes)
+        return game
 
     # What is in the cube
 
@@ -129,8 +159,8 @@ class Game(Saved, Drawn):
         colour, cube = _colour(colour), self._cube
         if self.is_over or not self.blocks_left(colour):
             return ()
-        pushes = filter(cube.admits, PUSHES)
-        return tuple(move for move in pushes if paths.has_path(cube.after(cube.push(move, colour)), colour))
+        pushes = ((move, cube.push(move, colour)) for move in self._allowed(self._rulebook_moves()) if move != SWAP)
+        return tuple(move for move, push in pushes if self._after(move, push).winning_colour == colour)
 
     def cheapest_path(self, colour: str) -> tuple[Cell, ...]:
         """A path between this colour's sides with the fewest empty cells; none if the opponent walls it off.
@@ -146,8 +176,9 @@ class Game(Saved, Drawn):
 
     @property
     def winning_path(self) -> tuple[Cell, ...]:
-        """The winner's shortest path from side to side; none if nobody has won."""
-        return self.cheapest_path(self.winning_colour) if self.winning_colour else ()
+        """The winner's shortest path from side to side; none if nobody has won by a path."""
+        colour = self.winning_colour
+        return self.cheapest_path(colour) if colour and self.cells_to_go(colour) == 0 else ()
 
     # Text
 
@@ -163,20 +194,25 @@ class Game(Saved, Drawn):
         return "\n".join([f"{self!r}: {self.status}", *lines])
 
     def __repr__(self) -> str:
-        arguments = [repr(self.rules)] * (self.rules != Rules())
-        arguments += [f"moves={' '.join(self.history)!r}"] * bool(self.history)
-        return f"Game({', '.join(arguments)})"
+        rules = [repr(self.rules)] if self.rules != Rules() else []
+        moves = [f"moves={' '.join(self.history)!r}"] if self.history else []
+        return f"{type(self).__name__}({', '.join(rules + moves)})"
 
     def __str__(self) -> str:
         """The text of a saved game."""
-        return str(Record(Rules.name, self.rules.settings(), {}, tuple(str(move) for move in self.history)))
+        moves = tuple(str(move) for move in self.history)
+        return str(Record(Rules.name, self.rules.settings(), {}, moves, own_classes(self.rules, self)))
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | None = None) -> Self:
-        """The game that `str` wrote."""
+        """The game that `str` wrote. `rules` replace those in the text."""
         record = Record.parse(text, Rules.name)
         known_keys(record.setup, (), "key of [setup]")
-        return play_all(cls(record.build_rules(Rules, rules)), record.moves)
+        record = replace(record, own_code=tuple(name for name in record.own_code if name != cls.__name__))
+        game = cls(record.build_rules(Rules, rules))
+        if cls is Game and overrides(game.rules, "new_game"):  # such rules may bring their own kind of game
+            game = game.rules.new_game(stream(0, 0, START)).at(0)
+        return play_all(game, record.moves)
 
 
 def checked_game(game: object) -> Game:
@@ -187,8 +223,3 @@ def checked_game(game: object) -> Game:
 
 def _colour(name: str) -> str:
     return name if isinstance(name, str) and name in COLOURS else checked_name(name, COLOURS, "colour")
-
-
-def _winner(cube: Cube, mover: str) -> str | None:
-    """A push can complete the opponent's path. If it completes both, the mover wins."""
-    return next((colour for colour in (mover, OTHER[mover]) if paths.has_path(cube, colour)), None)

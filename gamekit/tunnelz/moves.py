@@ -40,6 +40,10 @@ class Move(str):
 
     `x+34` pushes along x from the side x=1, into the tunnel with y=3 and z=4. `x-34` uses that tunnel's other mouth.
     The one move that is no push is `swap`, under the swap rule.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.Move("X + 34").cells[:2]
+    ((1, 3, 4), (2, 3, 4))
     """
 
     def __new__(cls, text: str) -> Self:

@@ -32,13 +32,12 @@ def groups(cells: Set[Cell]) -> list[frozenset[Cell]]:
     return sorted(found, key=len, reverse=True)
 
 
-def has_path(cube: Cube, colour: str) -> bool:
-    """Whether one connected group of this colour touches both its sides."""
+def has_path(cells: Set[Cell], colour: str) -> bool:
+    """Whether one connected group of a colour's cells touches both its sides."""
 
     def in_every_layer(cells: Set[Cell]) -> bool:
         return len({cell[GOAL_AXIS[colour]] for cell in cells}) == SIZE
 
-    cells = cube.cells(colour)
     return in_every_layer(cells) and any(in_every_layer(group) for group in groups(cells))
 
 
@@ -47,7 +46,7 @@ def cheapest_path(cube: Cube, colour: str) -> tuple[Cell, ...]:
     axis, own = GOAL_AXIS[colour], cube.cells(colour)
     closed = set(cube.cells(OTHER[colour]))
     frontier: list[tuple[int, int, tuple[Cell, ...]]] = sorted(
-        (int(cell not in own), 1, (cell,)) for cell in CELLS if cell[axis] == 1
+        (0 if cell in own else 1, 1, (cell,)) for cell in CELLS if cell[axis] == 1
     )
     while frontier:
         empty, length, path = heapq.heappop(frontier)
@@ -58,5 +57,5 @@ def cheapest_path(cube: Cube, colour: str) -> tuple[Cell, ...]:
         closed.add(path[-1])
         for cell in NEIGHBOURS[path[-1]]:
             if cell not in closed:
-                heapq.heappush(frontier, (empty + (cell not in own), length + 1, (*path, cell)))
+                heapq.heappush(frontier, (empty if cell in own else empty + 1, length + 1, (*path, cell)))
     return ()

@@ -7,49 +7,61 @@ Under the swap rule, all but `Random` open as evenly as they can, and swap when 
 from __future__ import annotations
 
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, ClassVar
+from typing import TYPE_CHECKING, ClassVar, cast
 
 from gamekit.core.errors import IllegalMoveError
 from gamekit.core.settings import checked_int, set_frozen_fields
+from gamekit.tunnelz.game import Game, checked_game
+from gamekit.tunnelz.moves import Move
 
 if TYPE_CHECKING:
     import numpy as np
-
-    from gamekit.tunnelz.game import Game
-    from gamekit.tunnelz.moves import Move
 
 MAX_DEPTH = 5
 MAX_PLAYOUTS = 1_000_000
 
 
 class _Compiled:
-    """A player whose thinking is in `thinking`."""
+    """A player whose thinking is in `fast.thinking`."""
 
     def __call__(self, game: Game, rng: np.random.Generator) -> Move:
-        from gamekit.tunnelz.game import checked_game  # the game stands on the rules, which list the players
-
         if checked_game(game).is_over:
             raise IllegalMoveError(f"There is no move to choose: the game is over. {game.status}")
-        return game.rules.engine().choose(self, game, rng)
+        return cast("Move", game.rules.engine().choose(self, game, rng))
 
 
 @dataclass(frozen=True)
 class Random(_Compiled):
-    """Draws uniformly from the legal moves."""
+    """Draws uniformly from the legal moves.
+
+    >>> from gamekit import simulate, tunnelz as tz
+    >>> simulate(tz.Rules(), tz.Random(), games=4, seed=7).replay(3).history[:2]
+    ('x-32', 'y-15')
+    """
 
     name: ClassVar[str] = "random"
 
 
 @dataclass(frozen=True)
 class Blocker(_Compiled):
-    """Takes a win. Otherwise it draws among the moves after which the opponent cannot win at once, if there are any."""
+    """Takes a win. Otherwise it draws among the moves after which the opponent cannot win at once, if there are any.
+
+    >>> from gamekit import simulate, tunnelz as tz
+    >>> simulate(tz.Rules(), tz.Blocker(), games=4, seed=7).replay(3).status
+    'It is a draw.'
+    """
 
     name: ClassVar[str] = "blocker"
 
 
 @dataclass(frozen=True, kw_only=True)
 class AlphaBeta(_Compiled):
-    """Searches `depth` plies, and sees a win on the ply after. There it compares each colour's `cells_to_go`."""
+    """Searches `depth` plies, and sees a win on the ply after. There it compares each colour's `cells_to_go`.
+
+    >>> from gamekit import simulate, tunnelz as tz
+    >>> simulate(tz.Rules(), [tz.AlphaBeta(depth=3), "random"], games=1).replay(0).status
+    'White has won.'
+    """
 
     name: ClassVar[str] = "alphabeta"
     depth: int = 2
@@ -60,10 +72,18 @@ class AlphaBeta(_Compiled):
 
 @dataclass(frozen=True, kw_only=True)
 class Mcts(_Compiled):
-    """Monte Carlo tree search, with `playouts` games for each move. Those are random, but never miss a win."""
+    """Monte Carlo tree search, with `playouts` games for each move. Those are random, but never miss a win.
+
+    >>> from gamekit import simulate, tunnelz as tz
+    >>> simulate(tz.Rules(), ["random", tz.Mcts(playouts=200)], games=1).replay(0).status
+    'Black has won.'
+    """
 
     name: ClassVar[str] = "mcts"
     playouts: int = 500
 
     def __post_init__(self) -> None:
         set_frozen_fields(self, playouts=checked_int(self.playouts, "playouts", 1, MAX_PLAYOUTS))
+
+
+BY_NAME = {player.name: player for player in (Random, Blocker, AlphaBeta, Mcts)}

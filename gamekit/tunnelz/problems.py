@@ -18,7 +18,7 @@ __all__ = ["Connection", "Finish", "GameTree", "evaluate"]
 Place: TypeAlias = Cell | str
 """A cell, or one of a colour's two sides."""
 
-_FAR = 12
+_HOPELESS = 12
 """A path with this many empty cells is as hopeless as none."""
 
 
@@ -73,7 +73,12 @@ class _Crossing(DrawnProblem):
 
 
 class Connection(_Crossing):
-    """Does this colour join its two sides? A state is one of its cells or a side, and each cell costs 1."""
+    """Does this colour join its two sides? A state is one of its cells or a side, and each cell costs 1.
+
+    >>> from gamekit import search, tunnelz as tz
+    >>> search.solve(search.breadth_first(tz.problems.Connection(tz.Game(moves="x+33"), "white"))).found
+    False
+    """
 
     def _open_cells(self) -> dict[Place, int]:
         return dict.fromkeys(self._own, 1)
@@ -83,11 +88,15 @@ class Finish(_Crossing):
     """This colour's cheapest way to finish: an empty cell costs 1, its own cost 0, and the opponent's are walls.
 
     Like `Game.cells_to_go`, it counts cells and not blocks, and ignores that blocks can be shoved.
+
+    >>> from gamekit import search, tunnelz as tz
+    >>> search.solve(search.a_star(tz.problems.Finish(tz.Game(moves="x+33"), "white"))).cost
+    3
     """
 
     def _open_cells(self) -> dict[Place, int]:
         walls = self.game.cells(OTHER[self.colour])
-        return {cell: int(cell not in self._own) for cell in CELLS if cell not in walls}
+        return {cell: 0 if cell in self._own else 1 for cell in CELLS if cell not in walls}
 
     def empty_layers(self, place: Place) -> int:
         """An admissible heuristic: the layers ahead in which this colour has no cell at all."""
@@ -99,6 +108,10 @@ class GameTree(DrawnProblem):
     """A game in which both sides consider only `moves`, so that its tree is small enough to read.
 
     The searches take a `Game` too, with all its 150 moves. If none of `moves` is legal, one other stands in.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.problems.GameTree(tz.Game(), "x+11 y+11 z+33").play("x+11").legal_moves()
+    ['x+11', 'z+33']
     """
 
     game: Game
@@ -129,8 +142,14 @@ class GameTree(DrawnProblem):
 
 
 def evaluate(game: Game | GameTree, seat: int) -> float:
-    """A guess for minimax: a tenth for each cell that the opponent has further to go than `seat`, up to 0.9."""
+    """A guess for minimax: a tenth for each cell that the opponent has further to go than `seat`, up to 0.9.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.problems.evaluate(tz.Game(moves="x+33"), seat=1)
+    0.2
+    """
     position = game.game if isinstance(game, GameTree) else game
     colour = position.colour_of(seat)
-    ours, theirs = (_FAR if cells is None else cells for cells in map(position.cells_to_go, (colour, OTHER[colour])))
+    to_go = map(position.cells_to_go, (colour, OTHER[colour]))
+    ours, theirs = (_HOPELESS if cells is None else cells for cells in to_go)
     return max(-9, min(9, theirs - ours)) / 10

@@ -1,24 +1,19 @@
-"""The variants of Tunnelz."""
+"""The variants of Tunnelz. The game and the players stand on this module, so it finds them in the register."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import TYPE_CHECKING, Any, ClassVar
+from typing import Any, ClassVar
 
-from gamekit.core import files
+from gamekit.core import files, games
 from gamekit.core.errors import SettingsError
+from gamekit.core.protocols import Player
 from gamekit.core.settings import changed_settings, checked_bool, checked_int, named_player, set_frozen_fields
-from gamekit.tunnelz.moves import PUSHES, SWAP, as_moves
-from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
-
-if TYPE_CHECKING:
-    import numpy as np
-
-    from gamekit.core.protocols import Player
-    from gamekit.tunnelz.engine import Engine
-    from gamekit.tunnelz.game import Game
+from gamekit.tunnelz import paths
+from gamekit.tunnelz.cube import OTHER
+from gamekit.tunnelz.moves import PUSHES, SWAP, Move, as_moves
 
 MAX_BLOCKS = 24
 """Twice 24 blocks cannot cover the 98 outer cells, so there is always a legal move."""
@@ -26,7 +21,15 @@ MAX_BLOCKS = 24
 
 @dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
-    """The game in the box, unless a setting is changed."""
+    """The game in the box, unless a setting is changed. For a rule of your own, override `allows` or `winner`.
+
+    >>> from gamekit import tunnelz as tz
+    >>> class NoRedSides(tz.Rules):
+    ...     def allows(self, game, move):
+    ...         return not move.startswith("z")
+    >>> len(tz.Game(NoRedSides(blocks=6)).legal_moves())
+    100
+    """
 
     blocks: int = 8
     """How many each player has."""
@@ -55,33 +58,44 @@ class Rules:
         )
 
     def __repr__(self) -> str:
-        return f"Rules({', '.join(f'{key}={value!r}' for key, value in changed_settings(self).items())})"
+        settings = ", ".join(f"{key}={value!r}" for key, value in changed_settings(self).items())
+        return f"{type(self).__name__}({settings})"
 
     def settings(self) -> dict[str, Any]:
         """The arguments that rebuild these rules, as plain data."""
         return {"blocks": self.blocks, "swap": self.swap, "banned": [str(move) for move in self.banned]}
 
-    def new_game(self, rng: np.random.Generator | None = None) -> Game:
-        """The empty cube. Nothing about it is left to chance."""
-        from gamekit.tunnelz.game import Game
+    def allows(self, game: Any, move: Move) -> bool:
+        """Whether a move that the rulebook permits may be played. A seat that is left no move ends the game."""
+        return True
 
-        return Game(self)
+    def winner(self, game: Any) -> str | None:
+        """The colour that has won by the last push. That can be the opponent; if both have a path, it is the mover."""
+        mover = game.blocks[-1].colour
+        return next((colour for colour in (mover, OTHER[mover]) if paths.has_path(game.cells(colour), colour)), None)
+
+    def new_game(self, rng: object = None) -> Any:
+        """The empty cube. Nothing about it is left to chance."""
+        return games.named(Rules.name).load("position")(self)
 
     @staticmethod
     def players() -> dict[str, Callable[..., Player]]:
         """The built-in players, by name."""
-        return {Random.name: Random, Blocker.name: Blocker, AlphaBeta.name: AlphaBeta, Mcts.name: Mcts}
+        return dict(games.named(Rules.name).load("players"))
 
     def player(self, name: str, **settings: Any) -> Player:
         return named_player(self.players(), name, settings)
 
-    def engine(self) -> Engine:
+    def engine(self) -> Any:
         """The compiled form of these rules, which `simulate` uses."""
-        return _engine(self)
+        return _engine(self) if type(self) is Rules else _engine.__wrapped__(self)  # equal subclasses can play unlike
+
+
+def overrides(rules: Rules, method: str) -> bool:
+    """Whether a user's subclass has its own version of a method."""
+    return getattr(type(rules), method) is not getattr(Rules, method)
 
 
 @lru_cache(maxsize=256)
-def _engine(rules: Rules) -> Engine:
-    from gamekit.tunnelz.engine import Engine
-
-    return Engine(rules)
+def _engine(rules: Rules) -> Any:
+    return games.named(Rules.name).load("engine")(rules)

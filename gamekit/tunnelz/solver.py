@@ -17,28 +17,38 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
     """Every move with which the seat to move wins within `plies` plies, this one included, whatever the reply.
 
     They come in the order of `legal_moves`. Each two more plies take some hundred times longer.
+
+    >>> from gamekit import tunnelz as tz
+    >>> tz.winning_moves(tz.Game(moves="x+33 z+33 x-33 z+11"), plies=1)
+    ('x+33', 'x-33')
     """
-    from gamekit.tunnelz import engine, kernels
+    from gamekit.tunnelz.fast import engine  # loads numba
 
     total = 2 * checked_game(game).rules.blocks
     plies = checked_int(plies, "plies", 1, 10**6)
     if min(plies, total - len(game.blocks)) > MAX_PLIES:
         raise LimitError(f"A search of {plies:,} plies would not end. The limit is {MAX_PLIES}.")
+    if not engine.follows_rulebook(game):
+        return tuple(move for move in game.legal_moves() if _forces_win(game.play(move), game.to_move, plies - 1))
     if game.rules.swap and not game.history:  # if a first move won, the opponent would take it over
         return ()
 
-    def wins(move: Move) -> bool:
-        pushes = engine.pushes_of((*game.history, move))
-        return kernels.wins_by(pushes, total, min(len(pushes) + plies - 1, total))
-
     # A mirror that leaves the position as it is turns each move into one that is just as good.
     mirrors = [flips for flips in product((False, True), repeat=3) if _is_symmetric(game, flips)]
-    verdicts: dict[Move, bool] = {}
-    for move in game.legal_moves():
+    legal, verdicts = game.legal_moves(), dict[Move, bool]()
+    for move in legal:
         if move not in verdicts:
             twins = [move] if move == SWAP else [BY_MOUTH[_mirrored(move.place(0), flips)] for flips in mirrors]
-            verdicts |= dict.fromkeys(twins, wins(move))
-    return tuple(move for move in game.legal_moves() if verdicts[move])
+            verdicts |= dict.fromkeys(twins, engine.wins_within(game, move, plies))
+    return tuple(move for move in legal if verdicts[move])
+
+
+def _forces_win(game: Game, seat: int, plies: int) -> bool:
+    """Plain search on the model, which assumes nothing about a user's rule."""
+    if plies == 0 or game.is_over:
+        return game.winners == (seat,)
+    replies = (_forces_win(game.play(move), seat, plies - 1) for move in game.legal_moves())
+    return any(replies) if game.to_move == seat else all(replies)
 
 
 def _mirrored(cell: Cell, flips: Flips) -> Cell:

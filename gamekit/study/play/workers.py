@@ -7,7 +7,7 @@ import traceback
 import uuid
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
-from concurrent.futures import CancelledError, Executor, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
 from contextlib import contextmanager
 from typing import Any, TypeVar
 
@@ -15,6 +15,8 @@ import cloudpickle
 
 from gamekit.core import console
 from gamekit.core.errors import GamekitError, SettingsError, quoted
+from gamekit.core.runtime import cancel_on as cancel_on
+from gamekit.core.runtime import stop_if_cancelled as stop_if_cancelled
 from gamekit.core.settings import checked_int
 
 T = TypeVar("T")
@@ -25,8 +27,6 @@ IN_FLIGHT = 4
 """Tasks handed out per worker: enough that a slow one at the head of the queue leaves nobody idle."""
 
 _BAR_DELAY = 1
-
-_thread = threading.local()
 
 
 def count(workers: int | None, executor: Executor | None) -> int:
@@ -42,17 +42,6 @@ def count(workers: int | None, executor: Executor | None) -> int:
     dask: Any = getattr(executor, "_client", None)
     size = sum(dask.nthreads().values()) if hasattr(dask, "nthreads") else getattr(executor, "_max_workers", 0)
     return size or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
-
-
-def cancel_on(event: threading.Event) -> None:
-    """From now on, games that this thread plays or waits for end in a `CancelledError` once `event` is set."""
-    _thread.cancelled = event
-
-
-def stop_if_cancelled() -> None:
-    """Tasks call this often, so that our threads end soon after an interrupt."""
-    if hasattr(_thread, "cancelled") and _thread.cancelled.is_set():
-        raise CancelledError
 
 
 def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor | None) -> Generator[T, None, None]:

@@ -1,4 +1,4 @@
-"""The rules again, compiled: sets of cells are bits, and what a push does is looked up in a table from the model.
+"""The cube for kernels: sets of cells are bits, and what a push does is looked up in a table from the model.
 
 A move is its index in `moves.PUSHES`. A colour is the axis that it bridges: 0 for White and 1 for Black.
 """
@@ -9,18 +9,22 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gamekit.core.compiled import helper, inlined
-from gamekit.tunnelz.bits import Bits, Constant, lowest
+from gamekit.core.compiled import bit_set, for_kernel, helper, inlined, lowest_bit, remembered
 from gamekit.tunnelz.cube import BLACK, COLOURS, WHITE, Block, Cube
 from gamekit.tunnelz.moves import CELLS, PUSHES, SIZE, Cell, Move
+
+Bits = int
+"""A set of cells."""
 
 MOUTHS = len(PUSHES)
 WALLED_OFF = SIZE * SIZE
 """Stands for the cells to go of a colour that has no way left."""
 
+_BIT = {cell: bit for bit, cell in enumerate(CELLS)}
+
 
 def _bits(cells: Iterable[Cell]) -> Bits:
-    return Constant(sum(1 << CELLS.index(cell) for cell in cells))
+    return bit_set(sum(1 << _BIT[cell] for cell in cells))
 
 
 NOTHING, ONE = _bits([]), _bits(CELLS[:1])
@@ -28,13 +32,16 @@ STRIDE = (SIZE * SIZE, SIZE, 1)
 """For each axis, the shift from a cell to the next."""
 NEAR = tuple(_bits(cell for cell in CELLS if cell[axis] == 1) for axis in range(3))
 FAR = tuple(_bits(cell for cell in CELLS if cell[axis] == SIZE) for axis in range(3))
+NOT_NEAR_X, NOT_NEAR_Y, NOT_NEAR_Z = (_bits(cell for cell in CELLS if cell[axis] > 1) for axis in range(3))
 
-AXIS = np.array([move.axis for move in PUSHES])
-TUNNEL = np.array([[CELLS.index(cell) for cell in move.cells] for move in PUSHES])
-"""For each move, the bits of its tunnel, from the mouth inwards."""
-MOVE_AT = np.zeros((3, len(CELLS)), dtype=np.int64)
-MOVE_AT[AXIS, TUNNEL[:, 0]] = range(MOUTHS)
-"""For an axis and a cell on one of its sides, the move that enters there."""
+AXIS = for_kernel(np.array([move.axis for move in PUSHES], np.int64))
+TUNNELS = for_kernel(np.array([_BIT[cell] for move in PUSHES for cell in move.cells], np.int64))
+"""The bits of each move's tunnel, from the mouth inwards. Those of a move begin at `SIZE * move`."""
+ALONG = tuple(_bits(cell for cell in CELLS if sum(cell) - cell[axis] == 2) for axis in range(3))
+"""For each axis, the tunnel that begins at bit 0."""
+_ENTERING = {(move.axis, move.cells[0]): number for number, move in enumerate(PUSHES)}
+MOVE_AT = for_kernel(np.array([_ENTERING.get((axis, cell), 0) for cell in CELLS for axis in range(3)], np.int64))
+"""At `3 * cell + axis`, for a cell on one of that axis's sides: the move that enters there."""
 
 
 def _fillings(move: Move, place: int) -> Iterator[tuple[Block, ...]]:
@@ -70,7 +77,7 @@ def _push_table() -> NDArray[np.int64]:
     return table
 
 
-PUSHED = _push_table()
+PUSHED = for_kernel(_push_table())
 
 
 class Position(NamedTuple):
@@ -89,51 +96,55 @@ def empty_cube() -> Position:
     return Position(NOTHING, NOTHING, NOTHING, NOTHING, 0)
 
 
+@inlined
+def is_full(position: Position, total: int) -> bool:
+    return position.placed == total
+
+
 @helper
 def _along(position: Position, axis: int) -> Bits:
-    along_z = (position.mover | position.waiter) ^ position.along_x ^ position.along_y
-    return position.along_x if axis == 0 else position.along_y if axis == 1 else along_z
+    mover, waiter, along_x, along_y, _ = position
+    return along_x if axis == 0 else along_y if axis == 1 else (mover | waiter) ^ along_x ^ along_y
 
 
-@helper
-def _shoved(mover: Bits, waiter: Bits, walls: Bits, move: int) -> tuple[Bits, Bits]:
-    """The two colours after a push into a tunnel that is not clear. They are unchanged if it is illegal."""
-    mine, theirs, contents = mover | walls, waiter | walls, 0
+@remembered
+def _changes(mine: Bits, theirs: Bits, move: int) -> tuple[Bits, Bits]:
+    """The cells of a tunnel that each colour gains or loses by a push. There are none if it is illegal."""
+    contents, first = 0, SIZE * move
     for place in range(SIZE):
-        cell = TUNNEL[move, place]
+        cell = TUNNELS[first + place]
         contents |= (bool(mine >> cell & ONE) | bool(theirs >> cell & ONE) << SIZE) << place
     changed = PUSHED[contents] ^ contents if PUSHED[contents] else 0
+    mine = theirs = NOTHING
     for place in range(SIZE):
-        mover ^= (ONE if changed >> place & 1 else NOTHING) << TUNNEL[move, place]
-        waiter ^= (ONE if changed >> place + SIZE & 1 else NOTHING) << TUNNEL[move, place]
-    return mover, waiter
+        mine |= (ONE if changed >> place & 1 else NOTHING) << TUNNELS[first + place]
+        theirs |= (ONE if changed >> place + SIZE & 1 else NOTHING) << TUNNELS[first + place]
+    return mine, theirs
 
 
 @inlined
 def push(position: Position, move: int) -> Position:
     """The position after a move. If the move is illegal, `placed` does not grow."""
     mover, waiter, along_x, along_y, placed = position
-    axis, taken = AXIS[move], mover | waiter
-    block = ONE << TUNNEL[move, 0] | ONE << TUNNEL[move, 1]
-    if block & taken:
-        mover, waiter = _shoved(mover, waiter, taken ^ _along(position, axis), move)
-        if not (mover ^ position.mover) | (waiter ^ position.waiter):
+    axis, taken, first = AXIS[move], mover | waiter, SIZE * move
+    mine, theirs = ONE << TUNNELS[first] | ONE << TUNNELS[first + 1], NOTHING
+    if mine & taken:
+        tunnel = ALONG[axis] << min(TUNNELS[first], TUNNELS[first + SIZE - 1])
+        walls = taken ^ _along(position, axis)
+        mine, theirs = _changes((mover | walls) & tunnel, (waiter | walls) & tunnel, move)
+        if not mine | theirs:
             return position
-    else:
-        mover |= block
-    changed = taken ^ (mover | waiter)
-    along_x ^= changed if axis == 0 else NOTHING
-    along_y ^= changed if axis == 1 else NOTHING
-    return Position(waiter, mover, along_x, along_y, placed + 1)
+    along_x ^= mine ^ theirs if axis == 0 else NOTHING
+    along_y ^= mine ^ theirs if axis == 1 else NOTHING
+    return Position(waiter ^ theirs, mover ^ mine, along_x, along_y, placed + 1)
 
 
 @helper
 def _grown(cells: Bits) -> Bits:
     """`cells`, and all that share a face with one."""
-    grown = cells
-    for axis in range(3):
-        grown |= (cells & ~FAR[axis]) << STRIDE[axis] | (cells & ~NEAR[axis]) >> STRIDE[axis]
-    return grown
+    grown = cells | cells << SIZE * SIZE & NOT_NEAR_X | cells >> SIZE * SIZE
+    grown |= cells << SIZE & NOT_NEAR_Y | (cells & NOT_NEAR_Y) >> SIZE
+    return grown | cells << 1 & NOT_NEAR_Z | (cells & NOT_NEAR_Z) >> 1
 
 
 @helper
@@ -171,23 +182,36 @@ def cells_to_go(cells: Bits, walls: Bits, colour: int) -> int:
 
 
 @helper
+def estimate(position: Position) -> int:
+    """How many more cells the waiter has to go than the mover."""
+    mover, waiter, _, _, placed = position
+    return cells_to_go(waiter, mover, ~placed & 1) - cells_to_go(mover, waiter, placed & 1)
+
+
+@helper
 def can_win(position: Position) -> bool:
     """Whether some push completes the mover's path.
 
-    Only two kinds can: one that shoves, and one whose block touches what is joined to each of the mover's sides.
+    Its tunnel must touch what is joined to each of the mover's sides. So must its block, unless it shoves.
     """
     if position.placed < 4:  # two blocks are too short
         return False
     colour = position.placed & 1
     near, far = _reach(position.mover, NEAR[colour]), _reach(position.mover, FAR[colour])
     for axis in range(3):
-        own, stride = _along(position, axis), STRIDE[axis]
-        entries = NEAR[axis] & (own | own >> stride | (near | near >> stride) & (far | far >> stride))
-        entries |= FAR[axis] & (own | own << stride | (near | near << stride) & (far | far << stride))
+        step = STRIDE[axis]
+        near_two, far_two = near | near >> step, far | far >> step  # where this cell or the next one touches
+        tunnels = NEAR[axis] & (near_two | near_two >> 2 * step | near >> 4 * step)
+        tunnels &= far_two | far_two >> 2 * step | far >> 4 * step
+        if not tunnels:
+            continue
+        own = _along(position, axis)
+        pairs = own | own >> step | near_two & far_two
+        entries = tunnels & pairs | tunnels << 4 * step & pairs << step
         while entries:
-            cell = lowest(entries)
+            cell = lowest_bit(entries)
             entries ^= ONE << cell
-            after = push(position, MOVE_AT[axis, cell])
+            after = push(position, MOVE_AT[3 * cell + axis])
             if after.placed > position.placed and has_path(after.waiter, colour):
                 return True
     return False

@@ -3,68 +3,76 @@
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Any
+from functools import cached_property
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gamekit.core.compiled import for_kernel
 from gamekit.core.protocols import Batch, Player
 from gamekit.core.seeding import checked_generator
-from gamekit.tunnelz import kernels
 from gamekit.tunnelz.cube import COLOURS
-from gamekit.tunnelz.moves import PUSHES, SWAP, Move
+from gamekit.tunnelz.fast import kernels, own_rules, thinking
+from gamekit.tunnelz.fast.own_rules import MOVES, NUMBERS, pushes_of
+from gamekit.tunnelz.game import Game
+from gamekit.tunnelz.moves import PUSHES, Move
 from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
+from gamekit.tunnelz.rules import Rules, overrides
 
-if TYPE_CHECKING:
-    from gamekit.tunnelz.game import Game
-    from gamekit.tunnelz.rules import Rules
-
-MOVES = (*PUSHES, SWAP)
-NUMBERS = {move: number for number, move in enumerate(MOVES)}
-"""As the kernels know the moves. The log holds one more, since 0 stands for no move."""
-
-_KINDS = {Random: kernels.RANDOM, Blocker: kernels.BLOCKER, AlphaBeta: kernels.ALPHABETA, Mcts: kernels.MCTS}
+_KINDS = {Random: thinking.RANDOM, Blocker: thinking.BLOCKER, AlphaBeta: thinking.ALPHABETA, Mcts: thinking.MCTS}
 
 
-def pushes_of(moves: Iterable[Move]) -> NDArray[np.int64]:
-    return np.array([NUMBERS[move] for move in moves if move != SWAP], dtype=np.int64)
+def follows_rulebook(game: Game) -> bool:
+    """Whether moves and wins are as the kernels know them, with no code of a user's in the way."""
+    return type(game) is Game and not overrides(game.rules, "allows") and not overrides(game.rules, "winner")
 
 
-def _spec(player: object) -> kernels.Spec:
+def wins_within(game: Game, move: Move, plies: int) -> bool:
+    pushes, total = pushes_of((*game.history, move)), 2 * game.rules.blocks
+    return kernels.wins_by(pushes, total, min(len(pushes) + plies - 1, total))
+
+
+def _spec(player: object) -> thinking.Spec:
     kind = next(kind for cls, kind in _KINDS.items() if isinstance(player, cls))
-    return kind, getattr(player, "depth", 0) or getattr(player, "playouts", 0)
+    return kind, player.depth if isinstance(player, AlphaBeta) else getattr(player, "playouts", 0)
 
 
 def _seconds_a_game(player: object) -> float:
     kind, budget = _spec(player)
-    if kind == kernels.ALPHABETA:
+    if kind == thinking.ALPHABETA:
         return 1e-5 * 10.0**budget
-    return {kernels.RANDOM: 4e-7, kernels.BLOCKER: 4e-6, kernels.MCTS: 2e-5 * budget}[kind]
+    return {thinking.RANDOM: 4e-7, thinking.BLOCKER: 4e-6, thinking.MCTS: 2e-5 * budget}[kind]
 
 
 class Engine:
-    """Compiled play for one set of rules. See `core.protocols.Engine`."""
+    """Compiled play for one set of rules. See `core.protocols.Engine`. A move's code is one more than its number."""
 
     def __init__(self, rules: Rules) -> None:
-        self._swap = rules.swap
-        self._total = 2 * rules.blocks
-        self._width = self._total + rules.swap
-        self._openings = pushes_of(rules.new_game().legal_moves())
+        self._rules, self._swap, self._total = rules, rules.swap, 2 * rules.blocks
+        self._width = self._total + 1 if rules.swap else self._total
+        self.can_log = not overrides(rules, "new_game")
+
+    @cached_property
+    def _openings(self) -> thinking.Moves:
+        return pushes_of(Game(self._rules).legal_moves())
 
     def choose(self, player: object, game: Game, rng: np.random.Generator) -> Move:
         """A built-in player's move. Given one of our streams, it draws just what it would draw inside `play`."""
         bits = checked_generator(rng).bit_generator
         if not isinstance(bits, np.random.SFC64):
             bits = np.random.SFC64(rng.integers(2**63))
+        if not follows_rulebook(game):
+            return own_rules.choose(_spec(player), game, np.random.Generator(bits))
         state: Any = bits.state
-        pie = self._swap and len(game.history) < 2
-        pushes, stream = pushes_of(game.history), state["state"]["state"]
-        number = kernels.choose(_spec(player), pushes, self._total, self._openings, pie, stream)
-        bits.state = state
+        swap, stream = self._swap and len(game.history) < 2, for_kernel(state["state"]["state"])
+        number = kernels.choose(_spec(player), pushes_of(game.history), self._total, self._openings, swap, stream)
+        bits.state = state | {"state": {"state": np.asarray(stream, np.uint64)}}
         return MOVES[number]
 
     def can_play(self, players: Sequence[Player]) -> bool:
-        return all(type(player) in _KINDS for player in players)  # a subclass may choose otherwise
+        """A subclass may do anything otherwise, so its games run on the model."""
+        return type(self._rules) is Rules and all(type(player) in _KINDS for player in players)
 
     def play(self, players: Sequence[Player], seed: int, first: int, count: int) -> Batch:
         winners = np.zeros((count, 2), dtype=np.bool_)
@@ -93,7 +101,7 @@ class Engine:
         numbers = batch.log[played].astype(np.int16) - 1
         plies = np.arange(self._width, dtype=np.int8)
         seats = np.broadcast_to(plies % 2, played.shape)
-        swapped = (batch.log[:, 1:2] == kernels.SWAP + 1) & (plies > 0)  # who says `swap` is White from then on
+        swapped = (batch.log[:, 1:2] == thinking.SWAP + 1) & (plies > 0)  # who says `swap` is White from then on
         sides = np.array([*(move.axis for move in PUSHES), -1], dtype=np.int8)
 
         def named(codes: NDArray[Any], names: Iterable[str]) -> Any:

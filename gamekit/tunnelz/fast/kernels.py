@@ -1,0 +1,73 @@
+"""The compiled functions that Python calls."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gamekit.core.compiled import Stream, helper, kernel, start_stream, zeros
+from gamekit.core.seeding import CHANCE
+from gamekit.tunnelz.fast.bitboard import Position, can_win, empty_cube, outcome, push
+from gamekit.tunnelz.fast.thinking import RANDOM, SWAP, WIN, Moves, Spec, choice, new_orders, random_move, worth_of
+
+
+@helper
+def position_after(pushes: Moves) -> Position:
+    position = empty_cube()
+    for move in pushes:
+        position = push(position, move)
+    return position
+
+
+@kernel
+def choose(player: Spec, pushes: Moves, total: int, openings: Moves, swap: bool, stream: Stream) -> int:
+    """The player's move after these pushes."""
+    return choice(player, position_after(pushes), total, openings, swap, stream)
+
+
+@kernel
+def play(
+    players: tuple[Spec, Spec],
+    total: int,
+    openings: Moves,
+    swap: bool,
+    seed: int,
+    first: int,
+    winners: NDArray[np.bool_],
+    lengths: NDArray[np.int32],
+    log: NDArray[np.uint8],
+) -> None:
+    """Play the games from number `first` on, one for each row of the last three arrays, which start as zeros."""
+    streams = zeros(4, np.uint64), zeros(4, np.uint64)
+    for row in range(len(log)):
+        for seat in range(2):
+            start_stream(streams[seat], seed, first + row, CHANCE + 1 + seat)
+        position, played, ended = empty_cube(), 0, 0
+        while position.placed < total and not ended:
+            seat, may_swap = played & 1, swap and played < 2
+            if players[seat][0] == RANDOM and played:  # the same choice as below, without pushing twice
+                move, position = random_move(position, may_swap, streams[seat])
+            else:
+                move = choice(players[seat], position, total, openings, may_swap, streams[seat])
+                position = position if move == SWAP else push(position, move)
+            log[row, played] = move + 1
+            played += 1
+            ended = outcome(position)
+        lengths[row] = played
+        if ended:
+            winners[row, seat if ended > 0 else 1 - seat] = True
+
+
+@kernel
+def wins_by(pushes: Moves, total: int, last: int) -> bool:
+    """Whether the colour that made the last push forces a win by block number `last`.
+
+    With a window this narrow, the search stops at that block by itself and never needs its estimate.
+    """
+    after, enough, depth = position_after(pushes), WIN - last, last - len(pushes)
+    if depth == 0:
+        return outcome(after) > 0
+    return worth_of(after, total, depth, enough - 1, enough, new_orders(depth)) >= enough
+
+
+@kernel
+def can_win_after(pushes: Moves) -> bool:
+    return can_win(position_after(pushes))

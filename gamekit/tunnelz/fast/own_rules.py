@@ -1,0 +1,79 @@
+"""The built-in players under a user's own rule: the code of `thinking`, with the model in place of the bitboard."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from functools import cached_property
+from typing import cast
+
+import numpy as np
+
+from gamekit.core import compiled, runtime, seeding
+from gamekit.core.errors import SettingsError
+from gamekit.tunnelz.cube import OTHER
+from gamekit.tunnelz.fast import kernels, thinking
+from gamekit.tunnelz.fast.bitboard import WALLED_OFF
+from gamekit.tunnelz.game import Game
+from gamekit.tunnelz.moves import PUSHES, SWAP, Move
+from gamekit.tunnelz.rules import overrides
+
+MOVES = (*PUSHES, SWAP)
+NUMBERS = {move: number for number, move in enumerate(MOVES)}
+
+
+def pushes_of(moves: Iterable[Move]) -> thinking.Moves:
+    numbers = np.array([NUMBERS[move] for move in moves if move != SWAP], dtype=np.int64)
+    return cast(thinking.Moves, compiled.for_kernel(numbers))
+
+
+class Position:
+    """A game with the members and functions of a `bitboard.Position`. The seat `waiter` has just moved."""
+
+    def __init__(self, game: Game, waiter: int) -> None:
+        self.game, self.waiter, self.placed = game, waiter, len(game.blocks)
+        self.along_x = self.placed == 1 and game.blocks[0].axis == 0  # asked only of a first move
+
+    @cached_property
+    def pushes(self) -> frozenset[Move]:
+        return frozenset(self.game.legal_moves()) - {SWAP}
+
+    def push(self, move: int) -> Position:
+        runtime.stop_if_cancelled()
+        if self.game.to_move == self.waiter:
+            raise SettingsError("Only `random` plays games in which a seat moves twice running. Give your own player.")
+        return Position(self.game.play(PUSHES[move]), self.game.to_move) if PUSHES[move] in self.pushes else self
+
+    def is_full(self, total: int) -> bool:
+        return not self.pushes
+
+    def outcome(self) -> int:
+        if len(self.game.winners) != 1:
+            return 0
+        return 1 if self.game.winners == (self.waiter,) else -1
+
+    def can_win(self) -> bool:
+        game = self.game
+        only_paths_win = type(game) is Game and not overrides(game.rules, "winner")
+        if only_paths_win and not kernels.can_win_after(pushes_of(game.history)):
+            return False
+        return any(game.play(move).winners == (game.to_move,) for move in PUSHES if move in self.pushes)
+
+    def estimate(self) -> int:
+        to_go = map(self.game.cells_to_go, (self.game.colour_to_move, OTHER[self.game.colour_to_move]))
+        ours, theirs = (WALLED_OFF if cells is None else cells for cells in to_go)
+        return theirs - ours
+
+
+_RULES = {name: getattr(Position, name) for name in ("push", "is_full", "outcome", "can_win", "estimate")}
+_thinking = compiled.interpreted(thinking, random_below=seeding.random_below, **_RULES)
+
+
+def choose(player: thinking.Spec, game: Game, rng: np.random.Generator) -> Move:
+    legal, position = game.legal_moves(), Position(game, waiter=3 - game.to_move)
+    if not legal:
+        raise SettingsError("The game is not over, yet it has no legal move. Let `is_over` say so.")
+    if not position.pushes:
+        return SWAP
+    swap = SWAP in legal or (game.rules.swap and not game.history)
+    numbers = [NUMBERS[move] for move in legal]
+    return MOVES[int(_thinking.choice(player, position, 2 * game.rules.blocks, numbers, swap, rng))]
