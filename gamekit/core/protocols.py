@@ -81,7 +81,10 @@ class Batch:
 
 
 class Engine(Protocol):
-    """A game's fast path for one set of rules. It draws from the streams in `seeding`, as the plain model does."""
+    """A game's fast path for one set of rules. It draws from the streams in `seeding`, as the plain model does.
+
+    One that has `can_log = False` is not used at all. That is for rules whose games its log could not hold.
+    """
 
     def can_play(self, players: Sequence[Player]) -> bool:
         """Whether all these players exist in compiled form."""

@@ -68,7 +68,8 @@ class Match:
 
     @functools.cached_property
     def engine(self) -> Engine | None:
-        return self.rules.engine() if hasattr(self.rules, "engine") else None
+        engine = self.rules.engine() if hasattr(self.rules, "engine") else None
+        return engine if getattr(engine, "can_log", True) else None
 
     @functools.cached_property
     def games_per_second(self) -> float | None:
