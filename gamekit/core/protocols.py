@@ -79,6 +79,10 @@ class Batch:
     """A column per ply: the code of each move, and zeros after the game's end. The start is not logged, since it
     follows from the seed and the game's number."""
 
+    @property
+    def numbers(self) -> range:
+        return range(self.first, self.first + len(self.lengths))
+
 
 class Engine(Protocol):
     """A game's fast path for one set of rules. It draws from the streams in `seeding`, as the plain model does.

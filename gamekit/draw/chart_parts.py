@@ -17,7 +17,6 @@ from gamekit.draw.fonts import families
 from gamekit.draw.scene import text_width
 from gamekit.draw.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, RED, SKY, YELLOW, plain
 from gamekit.study import StudyResult
-from gamekit.study.define.measures import measure
 
 SIZE = (9.0, 4.6)
 FONT = 12
@@ -116,17 +115,17 @@ def errors(rows: pd.DataFrame, middle: str = "estimate") -> list[Any]:
     return [(rows[middle] - rows["low"]).clip(lower=0), (rows["high"] - rows[middle]).clip(lower=0)]
 
 
-def quantity(name: str) -> str:
+def quantity(result: StudyResult, name: str) -> str:
     """An axis label with its unit."""
-    about = measure(name)
+    about = result.about(name)
     title = name.removesuffix(" by seat").removesuffix(" by player").removesuffix(" by turn")
     unit = "" if title.startswith(about.unit) else f" ({'% ' if about.is_share else ''}{about.unit})"
     return f"{title[0].upper()}{title[1:]}{unit}"
 
 
-def scale(axis: Axis, name: str) -> None:
-    axis.set_label_text(text(quantity(name), 56 if isinstance(axis, XAxis) else 36))
-    if measure(name).is_share:
+def scale(axis: Axis, result: StudyResult, name: str) -> None:
+    axis.set_label_text(text(quantity(result, name), 56 if isinstance(axis, XAxis) else 36))
+    if result.about(name).is_share:
         percent(axis)
 
 

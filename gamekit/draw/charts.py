@@ -20,7 +20,6 @@ from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.figures import new_figure
 from gamekit.draw.style import RED
 from gamekit.study import StudyResult
-from gamekit.study.define import measures
 from gamekit.study.estimate import statistics
 from gamekit.study.present import result_text
 
@@ -120,7 +119,7 @@ def seat_bars(
     ax.set_xticks(np.arange(len(by_variant)) * step + step / 2 - 1)
     ax.tick_params(axis="x", which="major", length=0, pad=24)
     ax.set_xlabel("Seat and variant")
-    parts.scale(ax.yaxis, "win share by seat")
+    parts.scale(ax.yaxis, result, "win share by seat")
     ax.grid(axis="y")
     parts.finish(ax, result, rows, title, "Lines: 95% intervals", [(fair, "fair")])
     return parts.name_columns(ax, rows["variant"].unique())
@@ -175,7 +174,7 @@ def estimates(
     ax.errorbar(rows["estimate"], places, xerr=parts.errors(rows), capsize=4, ms=8, **look)
     if rows["fair"].notna().all():
         keyed.append((ax.vlines(rows["fair"], places - 0.5, places + 0.5, RED, "--", linewidth=2), "fair"))
-    parts.scale(ax.xaxis, name)
+    parts.scale(ax.xaxis, result, name)
     return parts.finish(ax, result, rows, title or name.capitalize(), "Lines: 95% intervals", keyed)
 
 
@@ -214,7 +213,7 @@ def _lines(result: StudyResult, rows: pd.DataFrame, x: str, apart: list[str], ti
     elif rows[x].dtype.kind != "f":
         parts.whole_ticks(ax.xaxis)
     ax.set_xlabel("Turn" if x == "turn" else parts.text(x))
-    parts.scale(ax.yaxis, name)
+    parts.scale(ax.yaxis, result, name)
     ax.grid(axis="y")
     parts.finish(ax, result, rows, title or name.capitalize(), "Bars: 95% intervals", keyed)
     return ax if numeric else parts.name_columns(ax, values)
@@ -253,9 +252,11 @@ def forest(
     ax.axvline(0, color=ink.strong, linewidth=1)
     if pd.notna(margin := rows["margin"].iloc[0]):
         keyed.append((ax.axvspan(-margin, margin, color=ink.faint, zorder=0), "margin"))
-    parts.scale(ax.xaxis, name)
+    parts.scale(ax.xaxis, result, name)
     variant = rows["variant"].iloc[0] if rows["variant"].nunique() == 1 else "variant"
-    ax.set_xlabel(parts.text(f"{parts.quantity(name)}: {variant} minus {result.variants()['variant'].iloc[0]}", 56))
+    ax.set_xlabel(
+        parts.text(f"{parts.quantity(result, name)}: {variant} minus {result.variants()['variant'].iloc[0]}", 56)
+    )
     marks = "Lines: paired 95% intervals, corrected"
     return parts.finish(ax, result, rows, title or f"Differences in {name}", marks, keyed)
 
@@ -294,7 +295,7 @@ def heat_map(
     ax.imshow(values, cmap=_SHADES, aspect="auto")
     size, ink = min(FONT, 2 + 60 / len(column_names)), dict[str, Any](ha="center", color="black")
     for row, column, cell in zip(row_of, column_of, rows.to_dict("records"), strict=True):
-        middle, ends = result_text.with_interval(name, cell["estimate"], cell["low"], cell["high"])
+        middle, ends = result_text.with_interval(result.about(name), cell["estimate"], cell["low"], cell["high"])
         if len(column_names) > 5:
             ends = ends.replace("%", "")
         ax.text(column, row, middle, va="bottom", size=size + 1, weight="bold", **ink)
@@ -302,7 +303,7 @@ def heat_map(
     ax.set_xticks(range(len(column_names)))
     ax.set_yticks(range(len(row_names)), [parts.text(value, 24, 3) for value in row_names])
     ax.set_xlabel(parts.text(x))
-    parts.finish(ax, result, rows, title or name.capitalize(), f"{parts.quantity(name)} with 95% intervals")
+    parts.finish(ax, result, rows, title or name.capitalize(), f"{parts.quantity(result, name)} with 95% intervals")
     return parts.name_columns(ax, column_names)
 
 
@@ -329,7 +330,7 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
         if result.distribution()["score"].nunique() > 2:
             yield histogram if variants <= 2 else ecdf, 8, "The final scores of all seats."
     if "seat gap" in result.measures and variants > 1:
-        sentence = measures.measure("seat gap").note
+        sentence = result.about("seat gap").note
         if len(result.parameters) > 1:
             columns = result.variants()[result.parameters[-1]].nunique()
             yield partial(heat_map, measure="seat gap"), 2 * variants // columns + 2, sentence

@@ -1,4 +1,5 @@
 from .comparison import Study
+from .define.measures import Measure
 from .define.variants import Variant
 from .play.simulation import PlayerError, Simulation, simulate
 from .present.result import StudyResult
@@ -7,6 +8,7 @@ from .store import StoreError
 from .study_file import load_study
 
 __all__ = [
+    "Measure",
     "PlayerError",
     "Rerun",
     "Simulation",

@@ -10,5 +10,6 @@ _games.register_game(
     "gamekit.tricky_ways.rules:Rules",
     position="gamekit.tricky_ways.game:Game",
     picture="gamekit.draw.tricky_ways.scenes:game_scene",
+    measures="gamekit.tricky_ways.measures:MEASURES",
     board="gamekit.widgets.tricky_ways:TrickyWaysBoard",
 )

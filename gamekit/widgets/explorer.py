@@ -161,7 +161,7 @@ class StudyExplorer(View):
         ends = (*intervals.axis_of(result, name), *self._axes.get(name, ()))
         self._axes[name] = min(ends), max(ends)
         distinct, games = result.variants()[["distinct_games", "games"]].sum()
-        facts = f"Unit: {intervals.unit_of(name)}. {distinct:,} of {games:,} games were distinct. "
+        facts = f"Unit: {intervals.unit_of(result.about(name))}. {distinct:,} of {games:,} games were distinct. "
         facts += " ".join(result_text.notes(result, [name]))
         warnings = result.warnings if self._stop_button.disabled else []  # until the end, any result is exploratory
         self._table.value = (

@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from gamekit import FileFormatError, GamekitError, SettingsError, Study
 from gamekit.core import files
-from gamekit.study import StudyResult
+from gamekit.study import Measure, StudyResult
 from gamekit.study.present.result_text import with_interval
 from tests.study import race
 from tests.study.planted import Player, Rules
@@ -135,4 +135,4 @@ def test_the_table_for_reading_has_a_column_per_variant(result):
 
 
 def test_an_interval_that_just_excludes_zero_is_printed_so():
-    assert with_interval("ties", -0.017, -0.033, -0.0003, signed=True) == ("-1.70%", "[-3.30%, -0.03%]")
+    assert with_interval(Measure(ceiling=1), -0.017, -0.033, -0.0003, signed=True) == ("-1.70%", "[-3.30%, -0.03%]")

@@ -150,7 +150,7 @@ def test_variants_that_differ_by_the_margin_are_seldom_called_equivalent():
 )
 def test_runs_to_precision_cover_the_truth_wherever_they_stop(case, precision):
     distribution, bounds = CASES[case]
-    looks, sample = statistics.looks(1600), draw(case, 1600)
+    looks, sample = statistics.interim_sizes(1600), draw(case, 1600)
     stopped, missed = np.zeros(REPEATS, bool), np.zeros(REPEATS, bool)
     for seeds in looks:
         moments = Moments.of(sample[:, :seeds])

@@ -14,7 +14,6 @@ from gamekit.draw import charts
 from gamekit.draw.figures import png
 from gamekit.draw.report.intervals import CSS, TEMPLATES, interval_table, unit_of
 from gamekit.study import StudyResult
-from gamekit.study.define.measures import measure
 from gamekit.study.play.distinct import EXACT_UP_TO
 from gamekit.study.present import result_text
 
@@ -51,7 +50,11 @@ def report_html(result: StudyResult, source: str = "", command: str = "") -> str
     main, differences = result_text.worth_showing(result), result.differences()
     minor = [name for name in result.measures if name not in main]
     sections = {
-        name: {"unit": unit_of(name), "note": measure(name).note, "table": interval_table(result, name)}
+        name: {
+            "unit": unit_of(result.about(name)),
+            "note": result.about(name).note,
+            "table": interval_table(result, name),
+        }
         for name in main + (minor if len(variants) <= _MANY_VARIANTS else [])
     }
     with warnings.catch_warnings(), matplotlib.style.context("default"):  # the page is white

@@ -7,8 +7,7 @@ import jinja2
 import pandas as pd
 from markupsafe import Markup
 
-from gamekit.study import StudyResult
-from gamekit.study.define.measures import measure
+from gamekit.study import Measure, StudyResult
 from gamekit.study.estimate import statistics
 from gamekit.study.present import result_text
 
@@ -28,8 +27,8 @@ _MOODS = {statistics.UNDECIDED: "undecided", statistics.EQUIVALENT: "same"}
 Axis = tuple[float, float]
 
 
-def unit_of(name: str) -> str:
-    return f"% {measure(name).unit}" if measure(name).is_share else measure(name).unit
+def unit_of(measure: Measure) -> str:
+    return f"% {measure.unit}" if measure.is_share else measure.unit
 
 
 def axis_of(result: StudyResult, name: str) -> Axis:
@@ -48,27 +47,27 @@ def interval_table(result: StudyResult, name: str, axis: Axis | None = None) -> 
     baseline = summary["variant"].iloc[0]
     rows = [
         {
-            **_words(row),
+            **_words(row, result.about(name)),
             "bar": {end: percent(row[end]) for end in ("low", "estimate", "high", "fair") if pd.notna(row[end])},
             "is_baseline": row["variant"] == baseline,
         }
         for row in summary[summary["measure"] == name].to_dict("records")
     ]
-    ends = [measure(name).text(end, precision=(high - low) / 10) for end in (low, high)]
+    ends = [result.about(name).text(end, precision=(high - low) / 10) for end in (low, high)]
     compared = any("verdict" in row for row in rows)
     return Markup(TEMPLATES.get_template("intervals.html").render(rows=rows, ends=ends, compared=compared))
 
 
-def _words(row: Any) -> dict[str, Any]:
-    name, turn = row["measure"], row.get("turn")
+def _words(row: Any, measure: Measure) -> dict[str, Any]:
+    turn = row.get("turn")
     words = {
         "variant": row["variant"],
         "subject": ", ".join(filter(None, [row["subject"], "" if pd.isna(turn) else f"turn {turn}"])),
-        "estimate": result_text.with_interval(name, row["estimate"], row["low"], row["high"]),
+        "estimate": result_text.with_interval(measure, row["estimate"], row["low"], row["high"]),
     }
     if pd.notna(row["difference"]):
         ends = row["difference"], row["difference_low"], row["difference_high"]
-        words["difference"] = result_text.with_interval(name, *ends, signed=True)
-        words["verdict"], _, words["advice"] = result_text.verdict(row).partition(": ")
+        words["difference"] = result_text.with_interval(measure, *ends, signed=True)
+        words["verdict"], _, words["advice"] = result_text.verdict(row, measure).partition(": ")
         words["mood"] = _MOODS.get(row["verdict"], "differs")
     return words

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from typing import Any, Self
 
 from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.measures import Measure
 from gamekit.core.protocols import Engine, Game, Player, Rules
 from gamekit.core.seeding import MAX_SEED
 from gamekit.core.settings import changed_settings, checked_int, name_key
@@ -25,6 +26,8 @@ class Match:
     labels: tuple[str, ...]
     seed: int
     variant: str = ""
+    measures: Mapping[str, Measure] = dataclasses.field(default_factory=dict)
+    """What a study takes from each game, besides the common measures."""
 
     @classmethod
     def of(cls, rules: Rules, players: object = None, seed: int = 0, variant: str = "") -> Self:

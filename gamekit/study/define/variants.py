@@ -13,6 +13,7 @@ import numpy as np
 
 from gamekit.core.errors import LimitError, SettingsError, quoted
 from gamekit.core.files import naming
+from gamekit.core.measures import Measure
 from gamekit.core.protocols import Rules
 from gamekit.core.settings import call_with_settings, name_key
 from gamekit.study.define.matches import Match, label_of, lineup
@@ -34,7 +35,7 @@ def check_count(variants: int) -> None:
         raise LimitError(f"This study has {variants:,} variants, and the limit is {MAX_VARIANTS}.")
 
 
-def seatings(name: str, variant: Variant, seed: int, rotate: bool) -> list[Match]:
+def seatings(name: str, variant: Variant, seed: int, rotate: bool, measures: Mapping[str, Measure]) -> list[Match]:
     """The ways to seat the players, such that each has every seat equally often.
 
     Fewer players than seats take the seats in turn: A and B at three seats give the rotations of ABA and of BAB.
@@ -47,7 +48,7 @@ def seatings(name: str, variant: Variant, seed: int, rotate: bool) -> list[Match
     for first in range(len(players) if rotate else 1):
         order = [(first + seat) % len(players) for seat in range(rules.seats)]
         table = Match.of(rules, [players[place] for place in order], seed, name)
-        table = dataclasses.replace(table, labels=tuple(labels[place] for place in order))
+        table = dataclasses.replace(table, labels=tuple(labels[place] for place in order), measures=measures)
         matches |= {match.labels: match for match in (table.rotations() if rotate else [table])}
     return list(matches.values())
 

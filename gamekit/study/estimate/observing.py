@@ -3,32 +3,33 @@
 All arrays here have the games along their last axis, which keeps numpy's loops long and fast.
 """
 
-from __future__ import annotations
-
-from collections.abc import Iterator, Mapping, Sequence
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from numbers import Real
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
-from numpy.typing import NDArray
 
-from gamekit.core.protocols import Rules
+from gamekit.core.errors import SettingsError, quoted
+from gamekit.core.measures import MAX_TURNS, Array, Measure, Turns, ratio
+from gamekit.core.protocols import Game, Rules
 from gamekit.study.define.measures import Key
 from gamekit.study.play.distinct import fingerprints
 from gamekit.study.play.playing import caution
 from gamekit.study.play.simulation import Simulation
 
-Array = NDArray[Any]
 Values = Iterator[tuple[Key, Array]]
 
-MAX_TURNS = 60
-"""Measures by turn stop here."""
 OUTLIERS = 3
 """The games that are kept for each kind of extreme."""
 
-_LABELS = ("game", "ply", "seat", "round")
-_MODIFICATIONS = ("slides", "rotations", "jumps")
+_EXTREMES = {
+    "widest margin": "winning margin",
+    "most lead changes": "lead changes",
+    "longest game": "game length",
+    "shortest game": "game length",
+}
 
 
 class Outlier(NamedTuple):
@@ -48,12 +49,14 @@ class Observed:
     """A value for each game, or NaN where it has none."""
     by_seat: dict[str, Array]
     """A row for each seat."""
-    games: NDArray[np.uint64]
-    final_scores: NDArray[np.uint64]
+    games: Array
+    final_scores: Array
     """Fingerprints, for counting the distinct ones."""
     rounded_scores: Array
     outliers: list[Outlier]
     caution: str
+    numeric: set[str]
+    """The functions of a finished game that gave a number. The others answered only yes or no."""
 
 
 def sides_of(rules: Rules) -> Sequence[Sequence[int]]:
@@ -62,31 +65,29 @@ def sides_of(rules: Rules) -> Sequence[Sequence[int]]:
 
 
 def observe(chunk: Simulation) -> Observed:
-    batch, rules = chunk.batch, chunk.match.rules
-    sides = sides_of(rules)
+    batch, measures, sides = chunk.batch, chunk.match.measures, sides_of(chunk.match.rules)
     scores = np.ascontiguousarray(batch.scores.T, dtype=np.float64)
     won = np.array([batch.winners.T[side[0] - 1] for side in sides])
     values: dict[Key, Array] = {Key("score"): scores.mean(axis=0), Key("game length"): batch.lengths}
     values |= _endings(by_side(scores, sides), won)
     by_seat = {"score": scores, "win share": np.ascontiguousarray(chunk.win_shares.T)}
 
-    turns = _Turns(chunk.columns, batch.lengths, rules.seats)
-    if "score" in turns.numbers:
-        values |= _race(turns, sides, won)
+    turns = Turns(chunk.columns, batch.lengths)
+    seat = turns.table(turns.columns["seat"])
+    movers = [seat == number for number in range(1, len(scores) + 1)] if turns.tables else []
+    if "score" in turns.tables:
+        values |= _race(turns, movers, sides, won)
     # There are many of these, so they travel at half the size.
-    values |= {key: row.astype(np.float32) for key, row in _habits(turns)}
+    values |= {key: np.asarray(row, np.float32) for key, row in _of_turns(turns, measures)}
     if len(set(chunk.match.labels)) > 1:
-        by_seat |= turns.means_by_seat()
+        counts = np.maximum([moved.sum(axis=0) for moved in movers], 1)
+        for name, table in turns.tables.items():
+            by_seat[_per_turn(name)] = ([(table * moved).sum(axis=0) for moved in movers] / counts).astype(np.float32)
+    answers = _of_games(chunk, {name: measure.of_game for name, measure in measures.items() if measure.of_game})
+    values |= {Key(name): np.array(row, np.float64) for name, row in answers.items()}
 
     extremes: dict[str, Array] = {"highest score": scores.max(axis=0), "lowest score": scores.min(axis=0)}
-    for kind, name in (
-        ("widest margin", "winning margin"),
-        ("most lead changes", "lead changes"),
-        ("longest game", "game length"),
-        ("shortest game", "game length"),
-    ):
-        if Key(name) in values:
-            extremes[kind] = values[Key(name)]
+    extremes |= {kind: values[Key(name)] for kind, name in _EXTREMES.items() if Key(name) in values}
     return Observed(
         values,
         by_seat,
@@ -95,6 +96,7 @@ def observe(chunk: Simulation) -> Observed:
         _rounded(scores),
         [outlier for kind, row in extremes.items() for outlier in _outliers(kind, row, batch.first)],
         caution(chunk.match, batch),
+        {name for name, row in answers.items() if not {*map(type, row)} <= {bool, np.bool_, type(None)}},
     )
 
 
@@ -112,46 +114,14 @@ def _endings(totals: Array, won: Array) -> Values:
         yield Key("winning margin"), np.where(winners == 1, np.where(won, np.inf, distance).min(axis=0), 0)
 
 
-class _Turns:
-    """The columns of the turns as tables, with a row per turn and a column per game, and 0 after a game's end."""
-
-    def __init__(self, columns: Mapping[str, Any], lengths: Array, seats: int) -> None:
-        self.columns, self.lengths, self.seats = columns, lengths, seats
-        self.played = np.arange(max(lengths.max(), 1))[:, None] < lengths
-        self.numbers = {
-            name: self.table(column)
-            for name, column in columns.items()
-            if name not in _LABELS and not isinstance(column, pd.Categorical) and column.dtype.kind in "biuf"
-        }
-
-    def table(self, column: Array) -> Array:
-        if len(column) == self.played.size:
-            return np.ascontiguousarray(np.reshape(column, self.played.shape[::-1]).T)
-        table = np.zeros(self.played.shape, column.dtype)
-        table.T[self.played.T] = column
-        return table
-
-    def movers(self) -> list[Array]:
-        seat = self.table(self.columns["seat"])
-        return [seat == number for number in range(1, self.seats + 1)]
-
-    def means_by_seat(self) -> dict[str, Array]:
-        movers = self.movers() if self.numbers else []
-        counts = np.maximum([moved.sum(axis=0) for moved in movers], 1)
-        return {
-            _per_turn(name): (np.array([(table * moved).sum(axis=0) for moved in movers]) / counts).astype(np.float32)
-            for name, table in self.numbers.items()
-        }
-
-
 def _per_turn(column: str) -> str:
     return f"{column.replace('_', ' ').lower()} per turn"
 
 
-def _race(turns: _Turns, sides: Sequence[Sequence[int]], won: Array) -> Values:
+def _race(turns: Turns, movers: Sequence[Array], sides: Sequence[Sequence[int]], won: Array) -> Values:
     """Who leads is judged after each lap of the table. Within a lap, whoever has moved already would seem ahead."""
-    seats, games = turns.seats, len(turns.lengths)
-    gains = np.array([turns.numbers["score"] * moved for moved in turns.movers()], dtype=np.float32)
+    seats, games = len(movers), len(turns.lengths)
+    gains = np.array([turns.tables["score"] * moved for moved in movers], dtype=np.float32)
     laps_played = -(-turns.lengths // seats)
     running = np.zeros((seats, games), np.float32)
     leading = np.zeros(won.shape, bool)
@@ -172,45 +142,31 @@ def _race(turns: _Turns, sides: Sequence[Sequence[int]], won: Array) -> Values:
     yield Key("comebacks"), came_back & (won.sum(axis=0) == 1)
 
 
-def _habits(turns: _Turns) -> Values:
-    """The mean of every column, and more for columns whose meaning is known."""
-    totals = {name: table.sum(axis=0) for name, table in turns.numbers.items()}
-    for name, total in totals.items():
-        yield Key(_per_turn(name)), _ratio(total, turns.lengths)
-    if all(kind in totals for kind in _MODIFICATIONS):
-        modifications = sum(totals[kind] for kind in _MODIFICATIONS)
-        for kind in _MODIFICATIONS:
-            yield Key("modification mix", kind), _ratio(totals[kind], modifications)
-    if (points := turns.numbers.get("points")) is None:
-        return
-    for turn, row in enumerate(points[:MAX_TURNS]):
-        yield Key("points by turn", turn=turn + 1), np.where(turns.played[turn], row, np.nan)
-    if "joker" in totals:
-        with_joker, jokers = (points * turns.numbers["joker"]).sum(axis=0), totals["joker"]
-        without = _ratio(totals["points"] - with_joker, turns.lengths - jokers)
-        yield Key("joker turn bonus"), _ratio(with_joker, jokers) - without
-    if isinstance(turns.columns.get("goal"), pd.Categorical) and "round" in turns.columns:
-        yield from _goal_use(turns.columns, len(turns.lengths))
+def _of_turns(turns: Turns, measures: Mapping[str, Measure]) -> Values:
+    """The mean of every column, and the measures that are made from the columns."""
+    for column, total in turns.totals.items():
+        yield Key(_per_turn(column)), ratio(total, turns.lengths)
+    for name, measure in measures.items():
+        found = measure.of_turns(turns) if measure.of_turns else {}
+        for subject, row in found.items() if isinstance(found, Mapping) else [("", found)]:
+            yield Key(name, subject) if isinstance(subject, str) else Key(name, turn=subject), row
 
 
-def _goal_use(columns: Mapping[str, Any], games: int) -> Values:
-    """Every goal is used once a round. What differs is how early, and for how many points."""
-    goals, ply, rounds = columns["goal"], columns["ply"], columns["round"]
-    starts = np.flatnonzero((ply == 1) | (rounds != np.roll(rounds, 1)))
-    turn_of_round = ply + 1 - np.repeat(ply[starts], np.diff(starts, append=len(ply)))
-    # The first row is for turns that have no goal.
-    cells = (goals.codes.astype(np.int64) + 1) * games + columns["game"] - columns["game"][0]
-    uses, order, points = (
-        np.bincount(cells, weights, (len(goals.categories) + 1) * games).reshape(-1, games)[1:]
-        for weights in (None, turn_of_round, columns["points"])
-    )
-    for name, totals in (("goal order", order), ("goal points", points)):
-        for goal, row in zip(goals.categories, _ratio(totals, uses), strict=True):
-            yield Key(name, str(goal)), row
-
-
-def _ratio(total: Array, count: Any) -> Array:
-    return total / np.where(count > 0, count, np.nan)
+def _of_games(chunk: Simulation, functions: Mapping[str, Callable[[Game], Any]]) -> dict[str, list[Any]]:
+    """What each function says of each game, which is played again on the plain model for it."""
+    answers: dict[str, list[Any]] = {name: [] for name in functions}
+    for number in chunk.batch.numbers if functions else ():
+        game = chunk.replay(number)
+        for name, function in functions.items():
+            try:
+                answer = function(game)
+                if answer is not None and (not isinstance(answer, Real | np.bool_) or math.isinf(answer)):
+                    raise TypeError(f"Expected a finite number, True, False or None, not {quoted(answer)}.")
+            except Exception as error:
+                where = f"game {number} of variant {chunk.match.variant!r}, with seed {chunk.match.seed}"
+                raise SettingsError(f"The measure {name!r} failed in {where}: {error!r}") from error
+            answers[name].append(answer)
+    return answers
 
 
 def _rounded(scores: Array) -> Array:

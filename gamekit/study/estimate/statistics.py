@@ -176,7 +176,7 @@ def more_seeds(
     return int(float(f"{np.clip(needed - seeds, seeds / 10 + 1, 1e15):.2g}"))
 
 
-def looks(most: int) -> list[int]:
+def interim_sizes(most: int) -> list[int]:
     """The numbers of seeds at which a run to precision may stop, each twice the last.
 
     They are fixed beforehand and share `alpha` equally. So the intervals hold at all of them together, and thus

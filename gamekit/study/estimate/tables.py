@@ -1,17 +1,16 @@
 """From the running totals to the tidy tables of a result."""
 
-from __future__ import annotations
-
 import math
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
-from gamekit.study.define.measures import MEASURES, Key, measure
+from gamekit.core.measures import Measure
+from gamekit.study.define.measures import Key, about
 from gamekit.study.estimate import statistics
-from gamekit.study.estimate.statistics import Moments
 from gamekit.study.estimate.tally import LEAD, SKILL, Samples, Tally
 
 _KEY = {"variant": "str", "measure": "str", "subject": "str", "turn": "Int64"}
@@ -38,21 +37,107 @@ def frame(table: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
     return pd.DataFrame(list(rows), columns=list(COLUMNS[table])).astype(COLUMNS[table])
 
 
-def tables(tallies: Mapping[str, Tally], margins: Mapping[str, float], alpha: float) -> dict[str, pd.DataFrame]:
-    baseline = next(iter(tallies.values()))
-    by_variant = {
-        "variants": _variant,
-        "estimates": lambda tally: _estimates(tally, baseline, alpha),
-        "scores": lambda tally: sorted((score, row.sum()) for score, row in tally.scores.by_rank.items()),
-        "bands": lambda tally: _bands(tally, alpha),
-        "outliers": _outliers,
-    }
-    rows: dict[str, Iterable[Row]] = {
-        table: [(name, *row) for name, tally in tallies.items() for row in rows_of(tally)]
-        for table, rows_of in by_variant.items()
-    }
-    rows["differences"] = _differences(tallies, margins, alpha)
-    return {table: frame(table, rows[table]) for table in COLUMNS}
+@dataclass(frozen=True)
+class Estimator:
+    """Makes the tables of a result. The first tally is the baseline's."""
+
+    tallies: Mapping[str, Tally]
+    measures: Mapping[str, Measure]
+    margins: Mapping[str, float]
+    alpha: float
+
+    @property
+    def baseline(self) -> Tally:
+        return next(iter(self.tallies.values()))
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        by_variant = {
+            "variants": _variant,
+            "estimates": self._estimates,
+            "scores": lambda tally: sorted((score, row.sum()) for score, row in tally.scores.by_rank.items()),
+            "bands": lambda tally: _bands(tally, self.alpha),
+            "outliers": _outliers,
+        }
+        rows = {
+            table: [(name, *row) for name, tally in self.tallies.items() for row in rows_of(tally)]
+            for table, rows_of in by_variant.items()
+        }
+        return {table: frame(table, rows[table] if table in rows else self._differences()) for table in COLUMNS}
+
+    def _figures(self, tally: Tally) -> list[Key]:
+        """What is reported of a variant, in the order of the list of measures."""
+        keys = [
+            key for key, (seeds, *_) in tally.levels.columns.items() if seeds >= 2 and key.measure not in (LEAD, SKILL)
+        ]
+        if _leads(tally):
+            keys.append(_GAP)
+        if len(labels := list(tally.seats_held)) > 1:
+            # A difference must be between the figures that are shown, so the baseline says who is the strongest.
+            judge = self.baseline if _skill_is_compared(tally, self.baseline) else tally
+            shares = judge.levels[(Key("win share by player", label) for label in labels)].mean
+            keys.append(Key(SKILL, labels[shares.argmax()]))
+        order = {name: place for place, name in enumerate(self.measures)}
+        return sorted(keys, key=lambda key: (order.get(key.measure, len(order)), key.turn))
+
+    def _intervals(
+        self, samples: Samples[Key], keys: Sequence[Key], tally: Tally, alpha: float, *, paired: bool = False
+    ) -> dict[Key, Interval]:
+        found: dict[Key, Interval] = {}
+        for name in {key.measure for key in keys} - {_GAP.measure}:
+            group = [key for key in keys if key.measure == name]
+            sample, measure = samples[group], about(name, self.measures)
+            floor, ceiling = measure.floor, measure.ceiling
+            if paired:
+                floor, ceiling = floor - ceiling, ceiling - floor
+            if sample.mean.min() < floor - 1e-6 or sample.mean.max() > ceiling + 1e-6:  # the bounds were wrong
+                floor, ceiling = -np.inf, np.inf
+            low, high = statistics.interval(sample, alpha / _choices(name, tally), floor=floor, ceiling=ceiling)
+            found.update(zip(group, zip(np.clip(sample.mean, low, high), low, high, strict=True), strict=True))
+        return found
+
+    def _estimates(self, tally: Tally) -> Iterator[Row]:
+        keys = self._figures(tally)
+        found = self._intervals(tally.levels, keys, tally, self.alpha)
+        if _GAP in keys:
+            found[_GAP] = statistics.gap(tally.levels[_leads(tally)], self.alpha)
+        for key in keys:
+            fair = {
+                "win share by seat": 1 / tally.seats,
+                "win share by player": 1 / tally.seats,
+                SKILL: tally.seats_held.get(key.subject, 0) / tally.seats,
+                **dict.fromkeys(("seat gap", "score lead", "win share lead"), 0.0),
+            }.get(key.measure)
+            seeds = tally.seeds if key == _GAP else tally.levels.columns[key][0]
+            yield key.measure, key.subject, key.turn or None, *found[key], fair, seeds
+
+    def _comparisons(self, tally: Tally) -> list[Key]:
+        paired = {key for key, (seeds, *_) in tally.differences.columns.items() if seeds >= 2}
+        if tally.lead_differences.columns:
+            paired.add(_GAP)
+        if not _skill_is_compared(tally, self.baseline):
+            paired = {key for key in paired if key.measure != SKILL}
+        if tally.seats != self.baseline.seats:
+            paired = {key for key in paired if not about(key.measure, self.measures).needs_equal_seats}
+        return [key for key in self._figures(self.baseline) if key in paired]
+
+    def _differences(self) -> Iterator[Row]:
+        """All differences of a study share `alpha` equally (Bonferroni), so their intervals hold together."""
+        baseline, (_, *others) = self.baseline, self.tallies
+        comparisons = {name: self._comparisons(self.tallies[name]) for name in others}
+        alpha = self.alpha / max(sum(map(len, comparisons.values())), 1)
+        for name, keys in comparisons.items():
+            tally = self.tallies[name]
+            found = self._intervals(tally.differences, keys, baseline, alpha, paired=True)
+            if _GAP in keys:
+                changes = tally.lead_differences[tally.lead_differences.columns]
+                found[_GAP] = statistics.gap_difference(changes, (len(_leads(tally)), len(_leads(baseline))), alpha)
+            for key in keys:
+                difference, low, high = found[key]
+                margin = self.margins.get(key.measure)
+                verdict, more = statistics.verdict(low, high, margin), None
+                if verdict == statistics.UNDECIDED:
+                    more = statistics.more_seeds(difference, low, high, margin, tally.seeds, alpha)
+                yield name, key.measure, key.subject, key.turn or None, difference, low, high, margin, verdict, more
 
 
 def _variant(tally: Tally) -> Iterable[Row]:
@@ -75,20 +160,6 @@ def _outliers(tally: Tally) -> Iterable[Row]:
     return [outlier for kind in kinds for outlier in tally.outliers[kind]]
 
 
-def _figures(tally: Tally, baseline: Tally) -> list[Key]:
-    """What is reported of a variant, in the order of the list of measures."""
-    keys = [key for key, (seeds, *_) in tally.levels.columns.items() if seeds >= 2 and key.measure not in (LEAD, SKILL)]
-    if _leads(tally):
-        keys.append(_GAP)
-    if len(labels := list(tally.seats_held)) > 1:
-        # A difference must be between the figures that are shown, so the baseline says who is the strongest.
-        judge = baseline if _skill_is_compared(tally, baseline) else tally
-        shares = judge.levels[(Key("win share by player", label) for label in labels)].mean
-        keys.append(Key(SKILL, labels[shares.argmax()]))
-    order = {name: place for place, name in enumerate(MEASURES)}
-    return sorted(keys, key=lambda key: (order.get(key.measure, len(order)), key.turn))
-
-
 def _skill_is_compared(tally: Tally, baseline: Tally) -> bool:
     return tally.seats_held == baseline.seats_held and any(key.measure == SKILL for key in tally.differences.columns)
 
@@ -103,70 +174,3 @@ def _choices(name: str, tally: Tally) -> int:
     if name in ("score lead", "win share lead"):
         return math.comb(players, 2)
     return players if name == SKILL and players > 2 else 1  # two players' intervals mirror each other
-
-
-def _intervals(
-    samples: Samples[Key], keys: Sequence[Key], tally: Tally, alpha: float, *, paired: bool = False
-) -> dict[Key, Interval]:
-    found: dict[Key, Interval] = {}
-    for name in {key.measure for key in keys} - {_GAP.measure}:
-        group = [key for key in keys if key.measure == name]
-        sample: Moments = samples[group]
-        floor, ceiling = measure(name).floor, measure(name).ceiling
-        if paired:
-            floor, ceiling = floor - ceiling, ceiling - floor
-        if sample.mean.min() < floor - 1e-6 or sample.mean.max() > ceiling + 1e-6:  # some other game's column
-            floor, ceiling = -np.inf, np.inf
-        low, high = statistics.interval(sample, alpha / _choices(name, tally), floor=floor, ceiling=ceiling)
-        found.update(zip(group, zip(np.clip(sample.mean, low, high), low, high, strict=True), strict=True))
-    return found
-
-
-def _estimates(tally: Tally, baseline: Tally, alpha: float) -> Iterator[Row]:
-    keys = _figures(tally, baseline)
-    found = _intervals(tally.levels, keys, tally, alpha)
-    if _GAP in keys:
-        found[_GAP] = statistics.gap(tally.levels[_leads(tally)], alpha)
-    for key in keys:
-        fair = {
-            "win share by seat": 1 / tally.seats,
-            "win share by player": 1 / tally.seats,
-            SKILL: tally.seats_held.get(key.subject, 0) / tally.seats,
-            **dict.fromkeys(("seat gap", "score lead", "win share lead"), 0.0),
-        }.get(key.measure)
-        seeds = tally.seeds if key == _GAP else tally.levels.columns[key][0]
-        yield key.measure, key.subject, key.turn or None, *found[key], fair, seeds
-
-
-def _comparisons(tally: Tally, baseline: Tally) -> list[Key]:
-    paired = {key for key, (seeds, *_) in tally.differences.columns.items() if seeds >= 2}
-    if tally.lead_differences.columns:
-        paired.add(_GAP)
-    if not _skill_is_compared(tally, baseline):
-        paired = {key for key in paired if key.measure != SKILL}
-    return [
-        key
-        for key in _figures(baseline, baseline)
-        if key in paired and (tally.seats == baseline.seats or not measure(key.measure).needs_equal_seats)
-    ]
-
-
-def _differences(tallies: Mapping[str, Tally], margins: Mapping[str, float], alpha: float) -> Iterator[Row]:
-    """All differences of a study share `alpha` equally (Bonferroni), so their intervals hold together."""
-    first, *others = tallies
-    baseline = tallies[first]
-    comparisons = {name: _comparisons(tallies[name], baseline) for name in others}
-    alpha /= max(sum(map(len, comparisons.values())), 1)
-    for name, keys in comparisons.items():
-        tally = tallies[name]
-        found = _intervals(tally.differences, keys, baseline, alpha, paired=True)
-        if _GAP in keys:
-            changes = tally.lead_differences[tally.lead_differences.columns]
-            found[_GAP] = statistics.gap_difference(changes, (len(_leads(tally)), len(_leads(baseline))), alpha)
-        for key in keys:
-            difference, low, high = found[key]
-            margin = margins.get(key.measure)
-            verdict, more = statistics.verdict(low, high, margin), None
-            if verdict == statistics.UNDECIDED:
-                more = statistics.more_seeds(difference, low, high, margin, tally.seeds, alpha)
-            yield name, key.measure, key.subject, key.turn or None, difference, low, high, margin, verdict, more

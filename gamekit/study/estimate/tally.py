@@ -9,9 +9,10 @@ from typing import Any, Generic, TypeVar
 
 import numpy as np
 
+from gamekit.core.measures import Array, ratio
 from gamekit.study.define.matches import Match
 from gamekit.study.define.measures import Key
-from gamekit.study.estimate.observing import OUTLIERS, Array, Observed, Outlier, Values, by_side, sides_of
+from gamekit.study.estimate.observing import OUTLIERS, Observed, Outlier, Values, by_side, sides_of
 from gamekit.study.estimate.statistics import Floats, Moments
 from gamekit.study.play.distinct import Distinct
 
@@ -75,6 +76,7 @@ class Tally:
         self.games, self.final_scores = Distinct(), Distinct()
         self.scores = ScoreCounts()
         self.outliers: dict[str, list[Outlier]] = {}
+        self.numeric: set[str] = set()
 
     def measures(self) -> list[str]:
         return [{LEAD: "seat gap"}.get(key.measure, key.measure) for key in self.levels.columns]
@@ -82,6 +84,7 @@ class Tally:
     def add(self, by_seating: Sequence[Observed]) -> dict[Key, Array]:
         """Take in the same seeds from each seating. Returns each seed's values, for pairing."""
         for seating, observed in enumerate(by_seating):
+            self.numeric |= observed.numeric
             self.games.add(observed.games)
             self.final_scores.add(observed.final_scores)
             for outlier in observed.outliers:
@@ -142,6 +145,5 @@ def _mean_over_seatings(by_seating: Sequence[Mapping[Key, Array]]) -> dict[Key, 
         else:
             table = np.array(rows, dtype=np.float64)
             present = ~np.isnan(table)
-            count = present.sum(axis=0)
-            means[key] = table.sum(axis=0, where=present) / np.where(count > 0, count, np.nan)
+            means[key] = ratio(table.sum(axis=0, where=present), present.sum(axis=0))
     return means

@@ -4,17 +4,20 @@ from __future__ import annotations
 
 import copy
 from collections.abc import Callable, Mapping
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Self
 
 import numpy as np
 import pandas as pd
 from scipy import special
 
-from gamekit.core import files
+from gamekit.core import files, games
 from gamekit.core.errors import FileFormatError, SettingsError
+from gamekit.core.measures import Measure
 from gamekit.core.protocols import Game
-from gamekit.core.settings import checked_name
-from gamekit.study.define.measures import proper_name
+from gamekit.core.settings import changed_settings, checked_name
+from gamekit.study.define.measures import COMMON, about, registered
 from gamekit.study.estimate import statistics
 from gamekit.study.estimate.tables import COLUMNS
 from gamekit.study.present import result_file, result_text
@@ -41,6 +44,8 @@ class StudyResult:
         replay: Callable[[str, int, int], Game] | None = None,
     ) -> None:
         self._settings, self._tables, self._replay = settings, tables, replay
+        own = {name: Measure(**fields) for name, fields in settings.get("measures", {}).items()}
+        self._about = _known_measures(settings) | own
 
     def __repr__(self) -> str:
         return result_text.describe(self)
@@ -96,6 +101,10 @@ class StudyResult:
         """How to read the measures in this result."""
         return list(result_text.notes(self, self.measures))
 
+    def about(self, measure: str) -> Measure:
+        """A measure's unit, bounds and note."""
+        return about(self._named(measure) if measure not in self._about else measure, self._about)
+
     def variants(self) -> pd.DataFrame:
         """A row per variant: players, seats, games, distinct_games and distinct_scores (final ones, all seats)."""
         return self._shown(self._tables["variants"])
@@ -103,7 +112,7 @@ class StudyResult:
     def estimates(self, *measures: str) -> pd.DataFrame:
         """A row per variant and figure, of these measures or all: subject, estimate, low, high, fair and seeds.
 
-        `subject` is a seat, a player or a goal, and `fair` is what equal seats or equal players would give.
+        `subject` is a seat, a player or the like, and `fair` is what equal seats or equal players would give.
         """
         return self._shown(self._select("estimates", measures))
 
@@ -113,7 +122,7 @@ class StudyResult:
         The intervals of all compared measures hold together. `more_games` is about how many more seeds a verdict needs.
         """
         for name in measures:
-            if (name := proper_name(name, self.measures)) not in self._settings["compare"]:
+            if (name := self._named(name)) not in self._settings["compare"]:
                 raise SettingsError(
                     f"This study did not compare {name!r}. Name it beforehand, in Study(compare=[…]), so that the "
                     f"intervals allow for it. Compared: {', '.join(self._settings['compare'])}."
@@ -122,7 +131,7 @@ class StudyResult:
 
     def table(self, *measures: str) -> pd.DataFrame:
         """The estimates for reading rather than computing: text with intervals, and a column for each variant."""
-        return result_text.side_by_side(self.estimates(*measures))
+        return result_text.side_by_side(self, self.estimates(*measures))
 
     def summary(self) -> pd.DataFrame:
         """All estimates in one table, each beside its difference from the baseline, if that was compared."""
@@ -195,9 +204,12 @@ class StudyResult:
                 raise FileFormatError(f"This is not a study result, or it is damaged ({error!r:.100}).") from None
         return result
 
+    def _named(self, measure: str) -> str:
+        return checked_name(measure, self.measures, "measure")
+
     def _select(self, table: str, measures: tuple[str, ...]) -> pd.DataFrame:
         rows = self._tables[table]
-        return rows[rows["measure"].isin([proper_name(name, self.measures) for name in measures])] if measures else rows
+        return rows[rows["measure"].isin([self._named(name) for name in measures])] if measures else rows
 
     def _parameters(self) -> pd.DataFrame:
         variants = self._settings["variants"]
@@ -215,6 +227,22 @@ class StudyResult:
         for name in reversed(parameters.columns.difference(shown.columns, sort=False)):
             shown.insert(1, name, shown["variant"].map(parameters[name]))
         return shown
+
+
+def _known_measures(settings: Mapping[str, Any]) -> dict[str, Measure]:
+    """Those that a result need not describe: the common ones, and those of the registered games that it names."""
+    known = dict(COMMON)
+    for game in dict.fromkeys(variant["game"] for variant in settings["variants"].values()):
+        with suppress(SettingsError):
+            known |= registered(games.named(game))
+    return known
+
+
+def described_measures(measures: Mapping[str, Measure], settings: Mapping[str, Any]) -> dict[str, Any]:
+    """What a result's settings must add, so that its file shows these measures rightly."""
+    known = _known_measures(settings)
+    others = {name: replace(it, of_game=None, of_turns=None) for name, it in measures.items() if it != known.get(name)}
+    return {"measures": {name: changed_settings(it) for name, it in others.items()}} if others else {}
 
 
 def _without_code(part: Any) -> Any:

@@ -8,8 +8,9 @@ from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
+from gamekit.core.measures import Measure
 from gamekit.core.words import counted
-from gamekit.study.define.measures import HEADLINE, measure
+from gamekit.study.define.measures import HEADLINE
 from gamekit.study.estimate import statistics
 from gamekit.study.play.distinct import EXACT_UP_TO
 
@@ -29,7 +30,7 @@ def describe(result: StudyResult) -> str:
     settings, variants = result.settings, result.variants()
     rows = result.summary()
     rows = rows[rows["measure"].isin(worth_showing(result, HEADLINE if len(variants) <= _MANY_VARIANTS else _BRIEF))]
-    lines = _aligned([_cells(row) for row in rows.to_dict("records")])
+    lines = _aligned([_cells(row, result.about(row["measure"])) for row in rows.to_dict("records")])
 
     title = f"{result.name or 'Study'}{' (exploratory)' if result.exploratory else ''}"
     text = [f"{title}: {variants['games'].sum():,} games on {result.seeds:,} seeds, from seed {settings['seed']}."]
@@ -76,35 +77,35 @@ def label(row: Any) -> str:
     return ", ".join(part for part in (name, row["subject"], turn) if part)
 
 
-def with_interval(name: str, value: float, low: float, high: float, *, signed: bool = False) -> tuple[str, str]:
+def with_interval(measure: Measure, value: float, low: float, high: float, *, signed: bool = False) -> tuple[str, str]:
     step = (high - low) / 2
     if signed and low * high > 0:  # an interval that excludes 0 must be seen to
         step = min(step, 2 * abs(low), 2 * abs(high))
-    middle, left, right = (measure(name).text(x, signed=signed, precision=step) for x in (value, low, high))
+    middle, left, right = (measure.text(x, signed=signed, precision=step) for x in (value, low, high))
     return middle, f"[{left}, {right}]"
 
 
-def side_by_side(estimates: pd.DataFrame) -> pd.DataFrame:
+def side_by_side(result: StudyResult, estimates: pd.DataFrame) -> pd.DataFrame:
     columns: dict[str, dict[str, str]] = {}
     for row in estimates.to_dict("records"):
-        cell = with_interval(row["measure"], row["estimate"], row["low"], row["high"])
+        cell = with_interval(result.about(row["measure"]), row["estimate"], row["low"], row["high"])
         columns.setdefault(row["variant"], {})[label(row)] = " ".join(cell)
     return pd.DataFrame(columns).fillna("")
 
 
-def _cells(row: Any) -> list[str]:
-    cells = [label(row), *with_interval(row["measure"], row["estimate"], row["low"], row["high"])]
+def _cells(row: Any, measure: Measure) -> list[str]:
+    cells = [label(row), *with_interval(measure, row["estimate"], row["low"], row["high"])]
     if pd.isna(row["difference"]):
         return [*cells, "", "", ""]
     ends = row["difference"], row["difference_low"], row["difference_high"]
-    return [*cells, *with_interval(row["measure"], *ends, signed=True), verdict(row)]
+    return [*cells, *with_interval(measure, *ends, signed=True), verdict(row, measure)]
 
 
-def verdict(row: Any) -> str:
+def verdict(row: Any, measure: Measure) -> str:
     """The verdict of a row, with its margin or with the games that it lacks."""
     words = str(row["verdict"])
     if words == statistics.EQUIVALENT:
-        return f"{words} within {measure(row['measure']).text(row['margin'], precision=row['margin'])}"
+        return f"{words} within {measure.text(row['margin'], precision=row['margin'])}"
     if words == statistics.UNDECIDED:
         more = row["more_games"]
         if pd.isna(more) or (pd.isna(row["margin"]) and more > _OUT_OF_REACH * row["seeds"]):
@@ -120,7 +121,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
 
 
 def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
-    yield from (note for note in dict.fromkeys(measure(name).note for name in measures) if note)
+    yield from (note for note in dict.fromkeys(result.about(name).note for name in measures) if note)
     if "skill reward" in result.measures and result.settings["rotate"]:
         yield "Seat effects are those at this table: the more that skill decides, the more equal the seats look."
     if any(len(side) > 1 for variant in result.settings["variants"].values() for side in variant["sides"]):
