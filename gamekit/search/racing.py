@@ -30,6 +30,11 @@ class RaceTable(Drawn):
             raise SettingsError(f"No search is called {name!r}. Choose from: {', '.join(self.recordings)}.")
         return self.recordings[name].result
 
+    @property
+    def _length(self) -> int:
+        """How many nodes the slowest search expands."""
+        return max(recording.result.expanded for recording in self.recordings.values())
+
     def rows(self) -> Sequence[tuple[str, ...]]:
         """The table as text, headings first."""
         results = {name: recording.result for name, recording in self.recordings.items()}

@@ -1,52 +1,52 @@
-"""A problem's board with a search on it. Each kind of problem registers how it is painted."""
+"""A problem's board with a search on it. Each kind of problem registers how it is drawn."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
 from functools import singledispatch
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-from matplotlib.axes import Axes
-
-from gamekit.draw.figures import new_figure
-from gamekit.draw.style import GREY, INK, ORANGE, RED, plain
-from gamekit.search.problem import label
+from gamekit.core import runtime
+from gamekit.draw.pictures import paint, scene_for
+from gamekit.draw.scene import Box, Line, Rectangle, Scene, Shape, Text, around, text_width
+from gamekit.draw.style import GREY, ORANGE, RED, WHITE
+from gamekit.search.problem import DrawnProblem, label
 from gamekit.search.recording import Frame
 
-PAINT = {"visited": "#C9C9C9", "frontier": "#A9D8F5", "current": ORANGE, "pruned": "#EFC9DE", "dropped": "#FFFFFF"}
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+
+PAINT = {"visited": "#C9C9C9", "frontier": "#A9D8F5", "current": ORANGE, "pruned": "#EFC9DE", "dropped": WHITE}
 """By role. Ink reads on each, and the frontier also has a dashed or ringed outline."""
 PATH = RED
 
 
-@dataclass(frozen=True)
-class Scene:
-    """What to show on a board."""
+class Marks(NamedTuple):
+    """What to show on a board. One that can show only one state shows the last of the path."""
 
     path: Sequence[Any] = ()
-    """States. A board that can show only one state shows the last."""
     roles: Callable[[], Mapping[Any, str]] = dict
     """Gives keys of `PAINT` by state. A board that shows one state never asks, which saves hashing thousands."""
-    labels: Mapping[Any, str] = field(default_factory=dict)
+    labels: Mapping[Any, str] = {}
     actions: Sequence[Any] = ()
-    """Those between the states of the path, if they are known."""
 
     @classmethod
-    def of(cls, frame: Frame) -> Scene:
-        search, step = frame.recording.search, frame.step
-        path, actions = [node.state for node in frame.path], [node.action for node in frame.path[1:]]
-        if search.is_game:
-            return cls(path or [search.problem], actions=actions)
-
+    def at(cls, frame: Frame) -> Marks:
         def roles() -> dict[Any, str]:
-            nodes = {
-                "visited": frame.visited,
-                "frontier": frame.frontier,
-                "current": frame.path[-1:] * (not step.result),
-            }
+            current = [] if frame.step.result else frame.path[-1:]
+            nodes = {"visited": frame.visited, "frontier": frame.frontier, "current": current}
             return {node.state: role for role in nodes for node in nodes[role]}
 
-        return cls(path, roles, actions=actions)
+        path, actions = [node.state for node in frame.path], [node.action for node in frame.path[1:]]
+        return cls(path, dict if frame.recording.search.is_game else roles, actions=actions)
+
+    def last_state(self, problem: Any) -> Any:
+        return self.path[-1] if self.path else getattr(problem, "start", problem)  # a game is its own start
+
+
+def marked(path: Any = None, visited: Iterable[Any] = (), frontier: Iterable[Any] = (), labels: Any = None) -> Marks:
+    roles = dict.fromkeys(visited, "visited") | dict.fromkeys(frontier, "frontier")
+    return Marks(list(path or ()), lambda: roles, {state: str(text) for state, text in (labels or {}).items()})
 
 
 def board(
@@ -61,43 +61,52 @@ def board(
     """Draw a problem into `ax` or a new figure, with a path and other states marked on it.
 
     Where a state is a whole position, as in `BuildWay`, the picture is of the path's last state.
+
+    >>> from gamekit import draw, search
+    >>> draw.search.board(search.Grid("S.G"), path=[(0, 0), (1, 0)]).figure.savefig("maze.pdf")
     """
-    ax = ax or new_figure(5, 3.6).add_subplot()
-    roles = dict.fromkeys(visited, "visited") | dict.fromkeys(frontier, "frontier")
-    words = {state: str(text) for state, text in (labels or {}).items()}
-    paint(problem, ax, Scene(list(path or ()), lambda: roles, words))
-    return ax
+    marks = marked(path, visited, frontier, labels)
+    if ax is not None and callable(getattr(problem, "draw", None)):
+        ax.set_axis_off()
+        problem.draw(ax, marks.last_state(problem))
+        return ax
+    size = (ax.bbox.width, ax.bbox.height) if ax else (500, 360)
+    return paint(board_scene(problem, marks, size), ax, "draw.search.board")
 
 
-def paint(problem: Any, ax: Axes, scene: Scene) -> None:
-    """A problem's own `draw(ax, state)` goes before any picture of ours."""
-    ax.set_axis_off()
-    if callable(own := getattr(problem, "draw", None)):
-        own(ax, last_state(problem, scene))
+@scene_for.register(DrawnProblem)
+def board_scene(problem: Any, marks: Marks = Marks(), size: tuple[float, float] = (600, 380)) -> Scene:  # noqa: B008
+    """The board, as large as fits in `size` pixels. A problem's own `draw(ax, state)` goes before any of ours."""
+    if not callable(getattr(problem, "draw", None)):
+        scene = drawn(problem, marks, size[0] > 2.2 * size[1])
+    elif runtime.has_library("matplotlib"):
+        from gamekit.draw.figures import photograph
+
+        scene = photograph(lambda ax: problem.draw(ax, marks.last_state(problem)), int(size[0]), int(size[1]))
     else:
-        painter(problem, ax, scene)
-
-
-def last_state(problem: Any, scene: Scene) -> Any:
-    """A game is its own start."""
-    return scene.path[-1] if scene.path else getattr(problem, "start", problem)
+        scene = chain(problem, marks, "Its own picture needs the library matplotlib.")
+    return scene._replace(pixels=min(size[0], size[1] * scene.box.width / scene.box.height))
 
 
 @singledispatch
-def painter(problem: Any, ax: Axes, scene: Scene) -> None:
-    """With no picture of its own, a problem shows the end of the path as a chain of names."""
-    states = scene.path[-5:] or [last_state(problem, scene)]
-    size = min(ax.bbox.height / 15, ax.bbox.width / 21) * 72 / ax.figure.dpi
-    middle = (1 - len(states)) / 2
-    ax.set(xlim=(-1, 1), ylim=(middle - 2.5, middle + 2.5))
-    ax.plot([0, 0], [1 - len(states), 0.5 * (len(scene.path) > len(states))], color=PATH, lw=size / 4)
-    for row, state in enumerate(states):
-        note = f"  [{scene.labels[state]}]" if scene.labels and state in scene.labels else ""
-        box = {"boxstyle": "round,pad=0.2", "fc": PAINT["dropped" if row + 1 < len(states) else "current"], "ec": GREY}
-        words = plain(clipped(label(problem, state), 32 - len(note)) + note)
-        ax.text(0, -row, words, size=size, color=INK, ha="center", va="center", bbox=box)
-    for row, action in enumerate(scene.actions[-4:]):
-        ax.text(0.05, -row - 0.5, plain(clipped(label(None, action), 18)), size=0.85 * size, color=GREY, va="center")
+def drawn(problem: Any, marks: Marks, wide: bool) -> Scene:
+    """Each kind of problem registers its picture here. `wide` says that the room for it is long and low."""
+    return chain(problem, marks)
+
+
+def chain(problem: Any, marks: Marks, footnote: str = "") -> Scene:
+    """The end of the path as a chain of names, for a problem with no picture."""
+    states = marks.path[-5:] or [marks.last_state(problem)]
+    top, middle = 0.5 if len(marks.path) > len(states) else 0, (1 - len(states)) / 2
+    shapes: list[Shape] = [Line([(0, top), (0, 1 - len(states))], 0.09, PATH)]
+    for row, state in enumerate(states, start=1):
+        note = f"  [{marks.labels[state]}]" if marks.labels and state in marks.labels else ""
+        words = Text((0, 1 - row), clipped(label(problem, state), 32 - len(note)) + note, 0.34)
+        box = around(words.at, text_width(words.words, 0.34) + 0.3, 0.54)
+        shapes += [Rectangle(box, ORANGE if row == len(states) else WHITE, GREY, 0.02, rounding=0.1), words]
+    for row, action in enumerate(marks.actions[-4:]):
+        shapes.append(Text((0.18, -row - 0.5), clipped(label(None, action), 18), 0.29, GREY, align="left"))
+    return Scene([*shapes, Text((0, middle - 2.5), footnote, 0.26, GREY)], Box(-3.6, middle - 2.7, 7.2, 5.3))
 
 
 def clipped(text: str, most: int) -> str:

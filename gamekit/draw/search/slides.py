@@ -1,69 +1,100 @@
-"""Saving a search for slides, as a GIF or as numbered PNGs."""
+"""Whole pictures: one step as a slide, a race, and a heuristic's counterexample. Their units are pixels."""
 
-import io
-from collections.abc import Iterable
-from itertools import islice
-from pathlib import Path
+import textwrap
+from collections.abc import Iterator
+from functools import partial
 
-from PIL import Image
+from gamekit.draw.pictures import scene_for
+from gamekit.draw.scene import Box, Inset, Rectangle, Scene, Shape, Text, paragraph, side_by_side
+from gamekit.draw.search import panels
+from gamekit.draw.search.boards import PAINT, Marks, board_scene, clipped
+from gamekit.draw.search.tree import tree
+from gamekit.draw.style import GREY, ORANGE
+from gamekit.search.checker import HeuristicReport
+from gamekit.search.problem import format_number
+from gamekit.search.racing import RaceTable
+from gamekit.search.recording import Frame
+from gamekit.tricky_ways.problems import BuildWay, LongestWay, Marble
 
-from gamekit.core.errors import FileFormatError, LimitError, SettingsError, quoted
-from gamekit.core.files import FilePath, replacing
-from gamekit.core.settings import checked_float
-from gamekit.draw.figures import png
-from gamekit.draw.search.figures import slide
-from gamekit.search.recording import Recording
-from gamekit.search.steps import Step
-
-MAX_PICTURES = 300
+LANES = {2: (560, 420), 3: (380, 340), 4: (560, 225)}
+"""The size of each board in a race of so many searches."""
+_SLIDE = Box(0, -720, 1280, 720)
+_left = partial(Text, align="left")
 
 
-def export(
-    steps: Iterable[Step] | Recording,
-    path: FilePath,
-    *,
-    only: Iterable[int] | None = None,
-    seconds: float = 1.0,
-    overwrite: bool = False,
-) -> list[Path]:
-    """Save a picture of each step, 1280 by 720, and return the files.
+@scene_for.register
+def slide(frame: Frame) -> Scene:
+    """All that the stepper shows."""
+    search, waiting = frame.recording.search, panels.table(frame)
+    (heading, branches), (title, names) = tree(frame), panels.visited(frame)
+    counters = "    ".join(f"{name} {count}" for name, count in frame.counters.items())
+    shapes: list[Shape] = [
+        _left((24, -26), f"{search.title}, step {frame.index:,}", 24, bold=True),
+        Text((1256, -26), counters, 21, align="right"),
+        *paragraph(_left((24, -64), textwrap.fill(frame.why, 96, max_lines=2, placeholder=" …"), 23), 1.2),
+        Inset(Box(24, -436, 500, 324), board_scene(search.problem, Marks.at(frame), (500, 324))),
+        _left((556, -122), heading, 18, GREY),
+        Inset(Box(556, -444, 700, 311), branches),
+        _left((24, -460), waiting.title, 18, GREY),
+        *_table(waiting, -487, 450, 72),
+        _left((24, -672), title, 18, GREY),
+        _left((24, -697), clipped(names, 44), 18),
+    ]
+    for row, (text, current) in enumerate(panels.code(frame)):
+        band = Box(478, -471 - 21.6 * row, 786, 22)
+        shapes += [Rectangle(band, "#FBE7BD"), Rectangle(band._replace(width=5), ORANGE)] if current else []
+        shapes.append(_left((490, band.bottom + 11), text, 17, mono=True))
+    return Scene(shapes, _SLIDE, _SLIDE.width)
 
-    Args:
-        path: `search.gif` makes one animation. `search.png` makes `search-000.png`, `search-001.png` and so on.
-        only: the numbers of the steps to save, such as `range(0, 200, 4)`. −1 is the last.
-        seconds: how long a GIF shows each step.
-        overwrite: whether files that exist may be replaced.
-    """
-    target, pause = Path(path).expanduser(), checked_float(seconds, "seconds", 0.02, 60)
-    if (kind := target.suffix.lower()) not in (".gif", ".png"):
-        raise SettingsError(f"The name {quoted(str(path))} must end in .gif, or in .png for numbered pictures.")
-    if not isinstance(only, Iterable | None):
-        raise SettingsError(f"only must be a list or a range of step numbers, not {quoted(only)}.")
-    recording = steps if isinstance(steps, Recording) else Recording(steps)
-    frames = [recording[n] for n in islice(range(len(recording)) if only is None else only, MAX_PICTURES + 1)]
-    if not 0 < len(frames) <= MAX_PICTURES:
-        raise LimitError(
-            f"An export holds 1 to {MAX_PICTURES} pictures, and this search has {len(recording):,} steps. "
-            f"Choose some, such as only=range({min(len(recording), 50)})."
-        )
-    digits = max(3, len(str(len(recording) - 1)))
-    files = [target] if kind == ".gif" else [target.with_stem(f"{target.stem}-{f.index:0{digits}}") for f in frames]
-    try:
-        taken = [file for file in files if file.exists() and not overwrite]
-        target.parent.mkdir(parents=True, exist_ok=True)
-    except (OSError, ValueError) as error:
-        raise FileFormatError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
-    if taken:
-        raise FileFormatError(f"{taken[0]} already exists. Choose another name, or pass overwrite=True.")
 
-    pictures = (png(slide(frame)) for frame in frames)
-    if kind == ".gif":
-        images = (Image.open(io.BytesIO(picture)).convert("RGB").quantize() for picture in pictures)
-        pauses = [1000 * pause] * (len(frames) - 1) + [3000 * pause]  # it rests on the end before it starts again
-        with replacing(target) as draft:
-            next(images).save(draft, "GIF", save_all=True, append_images=images, duration=pauses, loop=0)
+def _table(table: panels.Table, top: float, right: float, pitch: float) -> Iterator[Shape]:
+    for row, (name, *numbers) in enumerate(table.rows):
+        if row and table.marked[row - 1]:
+            yield Rectangle(Box(20, top - 25 * row - 12, right - 14, 24), PAINT["frontier"])
+        yield _left((24, top - 25 * row), clipped(name, int(right - pitch * len(numbers)) // 11), 19, bold=row == 0)
+        for column, number in enumerate(reversed(numbers)):
+            yield Text((right - pitch * column, top - 25 * row), number, 19, bold=row == 0, align="right")
+
+
+def race_slide(race: RaceTable, expanded: int) -> Scene:
+    """All that the live race shows after so many nodes."""
+    frames, table = panels.standings(race, expanded)
+    boards = _lanes(frames, [clipped(name, 40) for name in race.recordings])
+    return Scene([Inset(Box(24, -570, 1232, 560), boards), *_table(table, -594, 1250, 200)], _SLIDE, _SLIDE.width)
+
+
+@scene_for.register
+def _race(race: RaceTable) -> Scene:
+    headings, *rows = race.rows()
+    titles = [f"{clipped(row[0], 34)}\n{headings[1]}: {row[1]}, {headings[-1]}: {row[-1]}" for row in rows]
+    scene = _lanes([recording[-1] for recording in race.recordings.values()], titles)
+    return scene._replace(pixels=min(scene.pixels, 1000))
+
+
+def _lanes(frames: list[Frame], titles: list[str]) -> Scene:
+    width, height = LANES[len(frames)]
+    boards = [board_scene(frame.recording.search.problem, Marks.at(frame), (width, height)) for frame in frames]
+    return side_by_side(boards, titles, columns=3 if len(frames) == 3 else 2)
+
+
+@scene_for.register
+def _report(report: HeuristicReport) -> Scene:
+    problem, fault = report.problem, report.overestimate or report.inconsistency
+    if fault is None:
+        return Scene(paragraph(_left((12, -20), repr(report), 16), 1.7), Box(0, -96, 820, 96), 820)
+    labels = {state: f"h={format_number(h)}" for state, h in zip(fault.path, fault.estimates, strict=True)}
+    if hasattr(problem, "draw") or isinstance(problem, BuildWay | LongestWay | Marble):  # one state to a picture
+        moves = {0: "here"} | {1: f"after {action}" for action in fault.actions[:1]}
+        moves.setdefault(len(fault.actions), f"after {len(fault.actions)} moves")
+        titles = [f"{clipped(words, 30)}: {labels[fault.path[place]]}" for place, words in moves.items()]
+        size = (800 / len(moves), 340)
+        boards = side_by_side([board_scene(problem, Marks(fault.path[: place + 1]), size) for place in moves], titles)
     else:
-        for file, picture in zip(files, pictures, strict=True):
-            with replacing(file) as draft:
-                draft.write_bytes(picture)
-    return files
+        boards = board_scene(problem, Marks(fault.path, lambda: {fault.path[0]: "current"}, labels, fault.actions))
+    scope, *verdicts = report.findings()
+    headline, other = verdicts if report.overestimate else reversed(verdicts)
+    above = textwrap.fill(headline, 72, max_lines=3)
+    below = f"{textwrap.fill(other, 96, max_lines=2)}\n{scope}"
+    top, bottom = 32 + 25 * above.count("\n"), -412 - 21 * below.count("\n")
+    shapes = paragraph(Text((420, top - 16), above, 18, bold=True)) + paragraph(Text((420, -398), below, 15.5))
+    return Scene([Inset(Box(10, -382, 820, 380), boards), *shapes], Box(0, bottom, 840, top - bottom), 840)

@@ -1,90 +1,69 @@
 """The part of the search tree around the current node, laid out from left to right."""
 
 import heapq
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from itertools import count, pairwise
-from typing import NamedTuple
 
-from gamekit.draw.search.boards import clipped
+from gamekit.draw.scene import Box, Line, Rectangle, Scene, Shape, Text
+from gamekit.draw.search.boards import PAINT, PATH, clipped
 from gamekit.draw.search.panels import worth
+from gamekit.draw.style import BLUE, GREY, INK
 from gamekit.search.nodes import Node
 from gamekit.search.problem import format_number, label
 from gamekit.search.recording import Frame, Recording
 
-WIDTH, HEIGHT = 500, 220
-FONT, BOX_HEIGHT = 13.5, 19
-_ROWS, _LETTER, _GAP, _EDGE = 10, 7.7, 16, 32
-_LONGEST_NAME = 12
+_WIDTH, _HEIGHT, _FONT, _BOX_HEIGHT = 500, 220, 13, 19
+_ROWS, _LETTER, _GAP, _EDGE, _LONGEST_NAME = 10, 7.7, 16, 32, 12
 _SPACE = 2  # letters between a name and its number. Signs are wide, and "x+33 −0.1" must not read as a sum
-
-Point = tuple[float, float]
-
-
-class Box(NamedTuple):
-    x: float
-    y: float
-    """Its left end and its middle, from the top left."""
-    width: float
-    name: str
-    number: str
-    role: str
+_OUTLINES = {"frontier": (BLUE, 1.8, (4, 3)), "current": (INK, 2, ())}
 
 
-class Link(NamedTuple):
-    points: list[Point]
-    on_path: bool
-
-
-class Tree(NamedTuple):
-    title: str
-    boxes: list[Box]
-    links: list[Link]
-    hints: list[tuple[float, float, str]]
-    """Where nodes are left out, and how many."""
-
-
-def tree(frame: Frame) -> Tree:
-    path = frame.path or frame.children(None)[:1]
+def tree(frame: Frame) -> tuple[str, Scene]:
+    """Its heading and its picture."""
+    path, box = frame.path or frame.children(None)[:1], Box(0, -_HEIGHT / 2 - 1, _WIDTH, _HEIGHT + 2)
     name, (measure, number) = _namer(frame.recording), _measure(frame)
     if not path:
-        return Tree("Search tree", [], [], [])
-
-    def letters(node: Node) -> int:
-        digits = 4 if frame.recording.search.is_game else 2  # room to spare keeps the boxes from changing size
-        return min(len(name(node)), _LONGEST_NAME) + _SPACE + max(len(number(node)), digits)
-
+        return "Search tree", Scene([], box)
     near = [*path[-7:], *(child for node in path[-4:] for child in frame.children(node)[:_ROWS])]
-    width = _LETTER * max(map(letters, near)) + 8
-    columns = max(2, int((WIDTH - _EDGE + _GAP) // (width + _GAP)))
-    spine = path[-columns + bool(frame.children(path[-1])) :]
-    shown = _shown(frame, spine, columns)
+    digits = 4 if frame.recording.search.is_game else 2  # room to spare keeps the boxes from changing size
+    letters = max(min(len(name(node)), _LONGEST_NAME) + _SPACE + max(len(number(node)), digits) for node in near)
+    width = _LETTER * letters + 8
+    columns = max(2, int((_WIDTH - _EDGE + _GAP) // (width + _GAP)))
+    spine = path[1 - columns :] if frame.children(path[-1]) else path[-columns:]
+    shown, left = _shown(frame, spine, columns), 14 if spine[0].parent else 1
     depth = max(node.depth for node in shown) - spine[0].depth
-    left = 14 if spine[0].parent else 1
-    pitch = min(width + 3 * _GAP, (WIDTH - _EDGE - left - width) / max(depth, 1))
-    rows = sum(not children for children in shown.values())
-    spacing = min(HEIGHT / rows, 2 * BOX_HEIGHT)
-    heights = (HEIGHT / 2 + spacing * (row - (rows - 1) / 2) for row in count())
-    result = Tree(f"Search tree (the numbers are {measure})", [], [], [])
+    pitch = min(width + 3 * _GAP, (_WIDTH - _EDGE - left - width) / max(depth, 1))
+    rows = sum(1 for children in shown.values() if not children)
+    heights = (min(_HEIGHT / rows, 2 * _BOX_HEIGHT) * ((rows - 1) / 2 - row) for row in count())
+    links, shapes = list[Line](), list[Shape]()
 
-    def place(node: Node) -> Box:
-        children = [place(child) for child in shown[node]]
-        x = left + pitch * (node.depth - spine[0].depth)
-        y = (children[0].y + children[-1].y) / 2 if children else next(heights)
-        room = max(3, round((width - 8) / _LETTER) - len(number(node)) - _SPACE)
-        result.boxes.append(box := Box(x, y, width, clipped(name(node), room), number(node), frame.role(node)))
-        bend = x + (width + pitch) / 2
-        for child, end in zip(shown[node], children, strict=True):
-            result.links.append(Link([(x + width, y), (bend, y), (bend, end.y), (end.x, end.y)], child in spine))
-        if hidden := len(frame.children(node)) - len(children):
-            at = (x + width - 30, y + BOX_HEIGHT) if children else (x + width + 2, y)
-            result.hints.append((at[0], at[1] if at[1] < HEIGHT - 5 else y - BOX_HEIGHT, f"+{hidden}"))
-        return box
+    def place(node: Node, x: float) -> float:
+        """Draw a node and all below it, and give its height."""
+        ends = {child: place(child, x + pitch) for child in shown[node]}
+        y, bend = (max(ends.values()) + min(ends.values())) / 2 if ends else next(heights), x + (width + pitch) / 2
+        words = clipped(name(node), max(3, letters - len(number(node)) - _SPACE))
+        shapes.extend(_node(x, y, width, words, number(node), frame.role(node)))
+        for child, end in ends.items():
+            points = [(x + width, y), (bend, y), (bend, end), (x + pitch, end)]
+            links.append(Line(points, 3.5, PATH) if child in spine else Line(points, 1.2, "#8A8A8A"))
+        if hidden := len(frame.children(node)) - len(ends):
+            beneath = y - _BOX_HEIGHT if y - _BOX_HEIGHT > 5 - _HEIGHT / 2 else y + _BOX_HEIGHT
+            at = (x + width - 30, beneath) if ends else (x + width + 2, y)
+            shapes.append(Text(at, f"+{hidden}", 12, GREY, align="left"))
+        return y
 
-    top = place(spine[0])
-    if spine[0].parent:
-        result.hints.append((0, top.y, "…"))
-    result.links.sort(key=lambda link: link.on_path)
-    return result
+    above = Text((6, place(spine[0], left)), "…" if spine[0].parent else "", 12, GREY)
+    links.sort(key=lambda link: link.width)  # the path lies on top
+    return f"Search tree (the numbers are {measure})", Scene([*links, *shapes, above], box)
+
+
+def _node(x: float, y: float, width: float, name: str, number: str, role: str) -> Iterator[Shape]:
+    edge, line, dashes = _OUTLINES.get(role, (GREY, 0.8, ()))
+    yield Rectangle(Box(x, y - _BOX_HEIGHT / 2, width, _BOX_HEIGHT), PAINT[role], edge, line, dashes, 5)
+    yield Text((x + 4, y), name, _FONT, align="left")
+    yield Text((x + width - 4, y), number, _FONT, bold=True, align="right")
+    if role in ("pruned", "dropped"):
+        yield Line([(x + width, y - 11), (x + width, y + 11)], 3.5, INK)
 
 
 def _shown(frame: Frame, spine: list[Node], columns: int) -> dict[Node, list[Node]]:
@@ -106,7 +85,7 @@ def _shown(frame: Frame, spine: list[Node], columns: int) -> dict[Node, list[Nod
     while offers:
         far, _, parent, child = heapq.heappop(offers)
         if rows < _ROWS or not shown[parent]:
-            rows += bool(shown[parent])
+            rows += 1 if shown[parent] else 0
             shown[parent].append(child)
             shown[child] = []
             offer_children(child, far)
