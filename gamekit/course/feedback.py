@@ -1,25 +1,33 @@
 """What a student is told about an answer."""
 
+from __future__ import annotations
+
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
-
-from matplotlib.axes import Axes
-from matplotlib.figure import Figure
+from typing import TYPE_CHECKING, Literal, TypeAlias
 
 from gamekit.core.errors import GamekitError
 from gamekit.core.words import escaped
-from gamekit.draw.figures import new_figure, png
+from gamekit.draw.pictures import mime_bundle, picture
+from gamekit.draw.scene import Scene
 from gamekit.draw.style import GREEN, GREY, RED
 
-Drawing: TypeAlias = Callable[[Axes], object]
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Drawing: TypeAlias = Callable[[], Scene]
 
 _LOOK = {"correct": ("✓ Correct.", GREEN), "wrong": ("✗ Not yet.", RED), "not started": ("Not started.", GREY)}
 
 
 @dataclass(frozen=True, repr=False)
 class Feedback:
-    """The verdict on an answer. It is true if the answer is correct, and shows itself as a cell's last value."""
+    """The verdict on an answer. It is true if the answer is correct, and shows itself as a cell's last value.
+
+    >>> from gamekit import course
+    >>> course.check("can skip", ...).status
+    'not started'
+    """
 
     status: Literal["correct", "wrong", "not started"]
     message: str
@@ -31,12 +39,7 @@ class Feedback:
     @property
     def figure(self) -> Figure | None:
         """The case that the message is about."""
-        if self._drawing is None:
-            return None
-        figure = new_figure(8, 3.6)
-        ax = figure.add_subplot(anchor="W")
-        self._drawing(ax)
-        return figure
+        return picture(self._drawing()) if self._drawing else None
 
     def __repr__(self) -> str:
         return f"{_LOOK[self.status][0]} {self.message}"
@@ -49,8 +52,8 @@ class Feedback:
         style = f"border-left: 6px solid {colour}; padding: 4px 12px; white-space: pre-wrap; font-size: 1.1em"
         note = f'<div style="{style}"><b>{verdict}</b> {escaped(self.message)}</div>'
         display({"text/html": note, "text/plain": repr(self)}, raw=True)
-        if figure := self.figure:
-            display({"image/png": png(figure, cropped=True), "text/plain": "<Figure of this case>"}, raw=True)
+        if self._drawing:
+            display({**mime_bundle(self._drawing()), "text/plain": "<Figure of this case>"}, raw=True)
 
 
 class Mistake(Exception):

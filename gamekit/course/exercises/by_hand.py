@@ -9,9 +9,10 @@ from typing import Any
 from gamekit import search
 from gamekit.core.errors import quoted
 from gamekit.core.words import counted
+from gamekit.course.exercises.cases import board
 from gamekit.course.feedback import Mistake, NotStarted
-from gamekit.draw import tricky_ways, tunnelz
-from gamekit.draw.search import board
+from gamekit.draw.tricky_ways.scenes import board_scene
+from gamekit.draw.tunnelz.flat import layers_scene
 from gamekit.search import Graph, Grid, Recording, solve
 from gamekit.search.grid import WALL
 from gamekit.search.problem import format_number, label
@@ -30,7 +31,7 @@ def trace(answer: object, marble: Marble) -> str:
     places = [function.cell for function in roll.functions] + ([roll.goal] if roll.goal else [])
     if (step := _first_difference(_names(answer), places)) is None:
         return f"The marble's path has {len(places)} nodes and {len(places) - 1} edges. {roll}."
-    drawing = partial(tricky_ways.board, roll.board, way=roll.functions[: max(step, 1)])
+    drawing = partial(board_scene, roll.board, way=roll.functions[: max(step, 1)])
     if step == 0:
         raise Mistake("Begin with the cell in which the tower stands.", drawing)
     if step == len(places):
@@ -46,7 +47,7 @@ def order(answer: object, recording: Recording) -> str:
         return f"{recording.search.title} always takes the {recording.search.order}."
     before = recording[frames[step].index - 1] if step < len(frames) else recording[-1]
     visited, frontier = ([node.state for node in nodes] for nodes in (before.visited, before.frontier))
-    drawing = partial(board, recording.search.problem, visited=visited, frontier=frontier)
+    drawing = board(recording.search.problem, visited=visited, frontier=frontier)
     if step == len(frames):
         raise Mistake(f"The search ends when it takes {names[-1]}, but your answer goes on.", drawing)
     so_far = f"Right as far as {' '.join(names[:step])}. " if step else ""
@@ -57,16 +58,16 @@ def walls(answer: object, given: Grid) -> str:
     grid = _redrawn(answer, given)
     old, new = _walls(given), _walls(grid)
     if (grid.start, grid.goal, grid.width, grid.height) != (given.start, given.goal, given.width, given.height):
-        raise Mistake("Leave S, G and the size of the grid as they were.", partial(board, given))
+        raise Mistake("Leave S, G and the size of the grid as they were.", board(given))
     if gone := sorted(old - new):
-        raise Mistake(f"Only add walls. The one at {gone[0]} is gone.", partial(board, given))
+        raise Mistake(f"Only add walls. The one at {gone[0]} is gone.", board(given))
     if leak := solve(search.breadth_first(grid)).path:
-        raise Mistake("The water still reaches G, along the orange path.", partial(board, grid, path=leak))
+        raise Mistake("The water still reaches G, along the orange path.", board(grid, path=leak))
     fewest = next(number for number in range(len(new - old) + 1) if _can_seal(given, number))
     if len(new - old) > fewest:
         reached = solve(search.flood_fill(grid)).visited
         why = f"G stays dry, but you built {counted(len(new - old), 'wall')}, and {fewest} would do."
-        raise Mistake(f"{why} Where is the way narrowest?", partial(board, grid, visited=reached))
+        raise Mistake(f"{why} Where is the way narrowest?", board(grid, visited=reached))
     return f"G stays dry, and with fewer than {counted(fewest, 'wall')} it could not."
 
 
@@ -75,10 +76,10 @@ def detour(answer: object, given: Grid) -> str:
     deep, short = solve(search.depth_first(grid)).path, solve(search.breadth_first(grid)).path
     if not deep or not short:
         reached = solve(search.flood_fill(grid)).visited
-        raise Mistake("There is no path at all now. Open a way to G.", partial(board, grid, visited=reached))
+        raise Mistake("There is no path at all now. Open a way to G.", board(grid, visited=reached))
     facts = f"Depth-first takes {counted(len(deep) - 1, 'move')}, and the shortest path has {len(short) - 1}."
     if len(deep) - 1 < DETOUR * (len(short) - 1):
-        raise Mistake(f"{facts} Lure it further: it tries north first, then east.", partial(board, grid, path=deep))
+        raise Mistake(f"{facts} Lure it further: it tries north first, then east.", board(grid, path=deep))
     return facts
 
 
@@ -88,19 +89,19 @@ def cheapest_path(answer: object, graph: Graph) -> str:
         better = solve(search.uniform_cost(_between(graph, part)))
         if better.cost is not None and better.cost < _cost(graph, part, min):
             why = f"Your stretch {_text(part)} costs {format_number(_cost(graph, part, min))}."
-            raise Mistake(f"{why} There is a cheaper way between its two ends.", partial(board, graph, path=part))
+            raise Mistake(f"{why} There is a cheaper way between its two ends.", board(graph, path=part))
     return f"{_text(path)} costs {format_number(_cost(graph, path, min))}, and no path costs less."
 
 
 def longest_path(answer: object, graph: Graph) -> str:
     path = _path(answer, graph)
     if twice := [state for state in path if path.count(state) > 1]:
-        raise Mistake(f"A path may visit {twice[0]} only once.", partial(board, graph, path=path))
+        raise Mistake(f"A path may visit {twice[0]} only once.", board(graph, path=path))
     for part in _stretches(path):
         better = solve(search.branch_and_bound(_between(graph, part, avoiding=set(path) - set(part))))
         if better.cost is not None and better.cost > _cost(graph, part, max):
             why = f"Your stretch {_text(part)} scores {format_number(_cost(graph, part, max))}."
-            raise Mistake(f"{why} There is a longer way between its two ends.", partial(board, graph, path=part))
+            raise Mistake(f"{why} There is a longer way between its two ends.", board(graph, path=part))
     return f"{_text(path)} scores {format_number(_cost(graph, path, max))}, and no path scores more."
 
 
@@ -113,10 +114,10 @@ def inconsistent(answer: object, graph: Graph) -> str:
     _, admissible, consistent = report.findings()
     labels = {state: f"h={format_number(answer[state])}" for state in graph.states if state in answer}
     if report.overestimate:
-        raise Mistake(admissible, partial(board, graph, path=report.overestimate.path, labels=labels))
+        raise Mistake(admissible, board(graph, path=report.overestimate.path, labels=labels))
     if report.consistent:
         why = "It is admissible, but consistent too. Let h fall along some edge by more than that edge costs."
-        raise Mistake(why, partial(board, graph, labels=labels))
+        raise Mistake(why, board(graph, labels=labels))
     return f"{admissible} {consistent}"
 
 
@@ -131,7 +132,7 @@ def move_order(answer: Any, tree: GameTree) -> str:
     facts = f"Alpha-beta examines {ours.expanded} positions in your order, and {before.expanded} in the first one."
     if 2 * ours.expanded > before.expanded:
         why = f"{facts} Get it down to half. You try {moves[0]} first, as drawn: is that the strongest move?"
-        raise Mistake(why, partial(tunnelz.layers, tree.game.play(moves[0]), moves=moves[:1]))
+        raise Mistake(why, partial(layers_scene, tree.game.play(moves[0]), moves=moves[:1]))
     return f"{facts} The value is still {format_number(ours.value or 0)}."
 
 
@@ -166,7 +167,7 @@ def _can_seal(grid: Grid, walls: int) -> bool:
 
 def _path(answer: object, graph: Graph) -> list[Any]:
     """The states of an answer, if they are a path from the start to the goal."""
-    states, drawing = {label(graph, state).casefold(): state for state in graph.states}, partial(board, graph)
+    states, drawing = {label(graph, state).casefold(): state for state in graph.states}, board(graph)
     if unknown := [name for name in _names(answer) if name not in states]:
         raise Mistake(f"There is no node {quoted(unknown[0])}. Write their names with spaces between them.", drawing)
     path = [states[name] for name in _names(answer)]
@@ -174,7 +175,7 @@ def _path(answer: object, graph: Graph) -> list[Any]:
         raise Mistake(f"The path must begin at {graph.start} and end at {graph.goal}.", drawing)
     for step, (here, there) in enumerate(pairwise(path), start=1):
         if there not in (state for _, state, _ in graph.successors(here)):
-            raise Mistake(f"No edge leads from {here} to {there}.", partial(board, graph, path=path[:step]))
+            raise Mistake(f"No edge leads from {here} to {there}.", board(graph, path=path[:step]))
     return path
 
 

@@ -7,9 +7,10 @@ from itertools import combinations, count, product
 from random import Random
 from typing import Any, TypeAlias
 
-from matplotlib.axes import Axes
-
-from gamekit.draw.style import GREY, INK, PALE
+from gamekit.course.feedback import Drawing
+from gamekit.draw.scene import Box, Line, Rectangle, Scene, Shape, Text, around
+from gamekit.draw.search.boards import board_scene, marked
+from gamekit.draw.style import GREY, INK, PALE, WHITE
 from gamekit.search import Graph, Grid, minimax, solve
 
 Tree: TypeAlias = "int | list[Tree]"
@@ -77,24 +78,26 @@ def worth(tree: Tree, *, ours: bool = True) -> int:
     return round(scale * (solve(minimax(_TreeGame(tree), depth, lambda game, _: game.tree / scale)).value or 0))
 
 
-def draw_tree(tree: Tree, ax: Axes) -> None:
-    """With the value of every node, from the root at the top."""
-    columns = count()
+def board(problem: Any, **marks: Any) -> Drawing:
+    """A case with the marks that `draw.search.board` takes. It is drawn only if it is shown."""
+    return lambda: board_scene(problem, marked(**marks), (640, 340))
 
-    def node(branch: Tree, depth: int) -> float:
-        below = [] if isinstance(branch, int) else [node(child, depth + 1) for child in branch]
+
+def tree_scene(tree: Tree) -> Scene:
+    """With the value of every node, from the root at the top."""
+    columns, shapes, movers = count(), list[Shape](), dict[float, str]()
+
+    def node(branch: Tree, y: float, ours: bool) -> float:
+        below = [] if isinstance(branch, int) else [node(child, y - 1.4, not ours) for child in branch]
         x = sum(below) / len(below) if below else next(columns)
-        for child in below:
-            ax.plot([x, child], [-depth, -depth - 1], color=GREY, zorder=0)
-        box = {"boxstyle": "circle" if below else "square", "fc": "white" if below else PALE, "ec": INK}
-        ax.text(x, -depth, str(worth(branch, ours=depth % 2 == 0)), size=13, ha="center", va="center", bbox=box)
+        shapes[:0] = [Line([(x, y), (child, y - 1.4)], 0.04, GREY) for child in below]
+        shapes.append(Rectangle(around((x, y), 0.84), WHITE if below else PALE, INK, 0.03, rounding=1 if below else 0))
+        shapes.append(Text((x, y), str(worth(branch, ours=ours)).replace("-", "−"), 0.42))
         if below:
-            movers[depth] = "they pick the lowest" if depth % 2 else "we pick the highest"
+            movers[y] = "we pick the highest" if ours else "they pick the lowest"
         return x
 
-    movers: dict[int, str] = {}
-    node(tree, 0)
-    for depth, words in movers.items():
-        ax.text(-4, -depth, words, color=GREY, va="center")
-    ax.set(xlim=(-4, max(next(columns), 10)), ylim=(-len(movers) - 0.4, 0.4))
-    ax.set_axis_off()
+    node(tree, 0, True)
+    shapes += [Text((-0.8, y), words, 0.36, GREY, align="right") for y, words in movers.items()]
+    width, depth = 4.8 + next(columns), 1.4 * len(movers)
+    return Scene(shapes, Box(-5, -depth - 0.6, width, depth + 1.2), 46 * width)

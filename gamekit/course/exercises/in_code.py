@@ -9,10 +9,10 @@ from typing import Any
 from gamekit import search
 from gamekit.core.words import counted
 from gamekit.course.exercises import cases
+from gamekit.course.exercises.cases import board
 from gamekit.course.exercises.trial import Trial
-from gamekit.draw.search import board
 from gamekit.draw.style import SKY
-from gamekit.draw.tunnelz import layers
+from gamekit.draw.tunnelz.flat import layers_scene
 from gamekit.search import Graph, Grid, solve
 from gamekit.tunnelz import Game
 from gamekit.tunnelz.moves import CELLS
@@ -23,7 +23,7 @@ def touching(function: Any) -> str:
     pairs = sorted(product([(3, 3, 3), (1, 2, 4)], CELLS), key=lambda pair: (pair[0] == pair[1], _apart(*pair)))
     for a, b in pairs:
         marks, labels = {a: SKY, b: SKY}, {a: "a", b: "b"}
-        trial = Trial(function, a, b, drawing=partial(layers, Game(), marks=marks, labels=labels))
+        trial = Trial(function, a, b, drawing=partial(layers_scene, Game(), marks=marks, labels=labels))
         if not _equals(trial.result, b in NEIGHBOURS[a]):
             if a == b:
                 raise trial.wrong("a cell does not touch itself, so the answer is False.")
@@ -35,18 +35,18 @@ def touching(function: Any) -> str:
 
 def reachable(function: Any) -> str:
     for grid in (grids := cases.grids()):
-        trial, reached = Trial(function, grid, drawing=partial(board, grid)), solve(search.flood_fill(grid)).visited
+        trial, reached = Trial(function, grid, drawing=board(grid)), solve(search.flood_fill(grid)).visited
         if not _are_cells(trial.result):
             raise trial.wrong("the answer is a set of states, and a state here is (x, y).")
         if different := sorted(reached ^ set(trial.result)):
             why = f"{different[0]} can{'' if different[0] in reached else 'not'} be reached from S."
-            raise trial.wrong(f"{why} The cells that can are grey.", partial(board, grid, visited=reached))
+            raise trial.wrong(f"{why} The cells that can are grey.", board(grid, visited=reached))
     return f"It floods all {len(grids)} grids rightly."
 
 
 def shortest_path(function: Any) -> str:
     for grid in (grids := cases.grids()):
-        trial, best = Trial(function, grid, drawing=partial(board, grid)), solve(search.breadth_first(grid)).path
+        trial, best = Trial(function, grid, drawing=board(grid)), solve(search.breadth_first(grid)).path
         path = trial.result
         if best is None:
             if path is not None:
@@ -59,7 +59,7 @@ def shortest_path(function: Any) -> str:
                 raise trial.wrong(f"no move leads from {here} to {there}.")
         if len(path) > len(best):
             why = f"that is {len(path) - 1} moves, and {len(best) - 1} would do."
-            raise trial.wrong(why, partial(board, grid, path=path))
+            raise trial.wrong(why, board(grid, path=path))
     return f"It finds a shortest path, or says that there is none, on all {len(grids)} grids."
 
 
@@ -69,7 +69,7 @@ def estimate(function: Any) -> str:
         grid = _open_floor(cell, goal)
         found = solve(search.uniform_cost(grid))
         path, cost = (found.path, found.cost or 0) if cell != goal else (None, 0)
-        trial = Trial(function, *cell, *goal, drawing=partial(board, grid, path=path))
+        trial = Trial(function, *cell, *goal, drawing=board(grid, path=path))
         if not isinstance(trial.result, Real):
             raise trial.wrong("an estimate is a number.")
         if not _equals(trial.result, cost):
@@ -94,7 +94,7 @@ def can_skip(function: Any) -> str:
     for so_far, at_most, record in sorted(product(range(2, 6), range(2, 6), range(3, 11)), key=sum):
         edges = [("S", "here", so_far), ("here", "G", at_most), ("S", "G", record)]
         graph = Graph(edges, start="S", goal="G", directed=True, positions={"S": (0, 0), "here": (2, 1), "G": (4, 0)})
-        trial = Trial(function, so_far, at_most, record, drawing=partial(board, graph, path=["S", "here"]))
+        trial = Trial(function, so_far, at_most, record, drawing=board(graph, path=["S", "here"]))
         best = solve(search.branch_and_bound(graph)).cost
         if not _equals(trial.result, best == record):
             if best == record:
@@ -113,14 +113,14 @@ def tree_value(function: Any) -> str:
 
 def _on_trees(function: Any, trees: list[cases.Tree]) -> str:
     for tree in trees:
-        trial = Trial(function, tree, drawing=partial(cases.draw_tree, tree))
+        trial = Trial(function, tree, drawing=partial(cases.tree_scene, tree))
         if not _equals(trial.result, cases.worth(tree)):
             raise trial.wrong(f"if both sides play their best, this game is worth {cases.worth(tree)}.")
     return f"It agrees with minimax on all {len(trees)} games."
 
 
 def _compare(function: Any, graph: Graph, found: search.Result, verb: str) -> None:
-    trial = Trial(function, graph, drawing=partial(board, graph, path=found.path))
+    trial = Trial(function, graph, drawing=board(graph, path=found.path))
     if found.cost is None and trial.result is not None:
         raise trial.wrong("there is no path here, so the answer is None.")
     if found.cost is not None and not _equals(trial.result, found.cost):

@@ -7,6 +7,7 @@ from functools import singledispatch
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from gamekit.core import runtime
+from gamekit.core.display import Drawn
 from gamekit.draw.pictures import paint, scene_for
 from gamekit.draw.scene import Box, Line, Rectangle, Scene, Shape, Text, around, text_width
 from gamekit.draw.style import GREY, ORANGE, RED, WHITE
@@ -65,13 +66,20 @@ def board(
     >>> from gamekit import draw, search
     >>> draw.search.board(search.Grid("S.G"), path=[(0, 0), (1, 0)]).figure.savefig("maze.pdf")
     """
-    marks = marked(path, visited, frontier, labels)
-    if ax is not None and callable(getattr(problem, "draw", None)):
-        ax.set_axis_off()
-        problem.draw(ax, marks.last_state(problem))
-        return ax
-    size = (ax.bbox.width, ax.bbox.height) if ax else (500, 360)
-    return paint(board_scene(problem, marks, size), ax, "draw.search.board")
+    marks, size = marked(path, visited, frontier, labels), (ax.bbox.width, ax.bbox.height) if ax else (500, 360)
+    facts = [problem._caption() if isinstance(problem, Drawn) else label(problem, marks.last_state(problem))]
+    facts += [f"path: {', '.join(label(problem, state) for state in marks.path)}"] if marks.path else []
+    facts += sorted(
+        f"{label(problem, state)}: {words}" for state, words in (*marks.roles().items(), *marks.labels.items())
+    )
+    if not callable(getattr(problem, "draw", None)):
+        return paint(board_scene(problem, marks, size), ax, "draw.search.board", facts="\n".join(facts))
+    with runtime.needing_libraries("draw.search.board"):
+        from gamekit.draw.figures import new_figure, state_facts
+    ax = ax or new_figure(5, 3.6).add_subplot()
+    ax.set_axis_off()
+    problem.draw(ax, marks.last_state(problem))
+    return state_facts(ax, "\n".join(facts))
 
 
 @scene_for.register(DrawnProblem)

@@ -74,17 +74,18 @@ class Export:
     def write(self, seconds: float = 1.0) -> Generator[int, None, None]:
         """Write one picture at a time, so that memory stays flat, and yield how many are done."""
         with runtime.needing_libraries("Export"):
-            from gamekit.draw.figures import figure, png  # isort: skip
-            from PIL import GifImagePlugin, Image
+            from gamekit.draw import figures
+        from PIL import GifImagePlugin, Image  # matplotlib brings it
+
         if self.files[0].suffix.lower() == ".png":
             for done, (file, number) in enumerate(zip(self.files, self.numbers, strict=True), start=1):
                 with replacing(file) as draft:
-                    draft.write_bytes(png(self._scene(number)))
+                    draft.write_bytes(figures.png(self._scene(number)))
                 yield done
             return
         with replacing(self.files[0]) as draft, draft.open("wb") as film:
             for done, number in enumerate(self.numbers, start=1):
-                pixels, size = figure(self._scene(number)).canvas.print_to_buffer()  # type: ignore[attr-defined]
+                pixels, size = figures.figure(self._scene(number)).canvas.print_to_buffer()  # type: ignore[attr-defined]
                 image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
                 pause = seconds * (3000 if done == len(self.numbers) else 1000)  # it rests on the end, then loops
                 film.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0] if done == 1 else [])

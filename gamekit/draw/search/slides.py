@@ -84,7 +84,7 @@ def _report(report: HeuristicReport) -> Scene:
         return Scene(paragraph(_left((12, -20), repr(report), 16), 1.7), Box(0, -96, 820, 96), 820)
     labels = {state: f"h={format_number(h)}" for state, h in zip(fault.path, fault.estimates, strict=True)}
     if hasattr(problem, "draw") or isinstance(problem, BuildWay | LongestWay | Marble):  # one state to a picture
-        moves = {0: "here"} | {1: f"after {action}" for action in fault.actions[:1]}
+        moves = dict(enumerate(["here", *(f"after {action}" for action in fault.actions[:1])]))
         moves.setdefault(len(fault.actions), f"after {len(fault.actions)} moves")
         titles = [f"{clipped(words, 30)}: {labels[fault.path[place]]}" for place, words in moves.items()]
         size = (800 / len(moves), 340)

@@ -7,18 +7,19 @@ from typing import Any
 import ipyevents
 import ipywidgets
 import numpy as np
-from matplotlib.figure import Figure
 
 from gamekit import search
 from gamekit.core.errors import GamekitError, LimitError
 from gamekit.core.settings import checked_name
 from gamekit.core.words import escaped
-from gamekit.draw.figures import new_figure
-from gamekit.draw.search.boards import Scene, paint
+from gamekit.draw.scene import Scene
+from gamekit.draw.search.boards import Marks, board_scene
 from gamekit.search.grid import FLOOR, GOAL, START, WALL, Cell, Grid
 from gamekit.search.steps import Steps
 from gamekit.widgets.parts.view import View, switch_class
-from gamekit.widgets.search.playback import CSS, BoardImage
+from gamekit.widgets.search import markup
+from gamekit.widgets.search.playback import CSS
+from gamekit.widgets.search.race import Race
 from gamekit.widgets.search.stepper import Stepper
 
 MAX_SIDE = 50
@@ -33,48 +34,52 @@ ALGORITHMS: dict[str, Callable[[Grid], Steps]] = {
     "Bidirectional": search.bidirectional,
     "Flood fill": search.flood_fill,
 }
-_PIXELS = (800, 580)
+_MODES = ("Draw", "Step through it", "Race")
 
 
 class GridEditor(View):
     """Draw walls and weights with the mouse, or type them, and see at once what a search makes of them.
 
     `grid` is always the grid on show. `algorithm` is a name from the menu, such as "A*" or "uniform cost".
+    The drawing is saved with the notebook.
+
+    >>> from gamekit import widgets
+    >>> widgets.GridEditor("S.#/..G", algorithm="A*").grid
+    Grid('S.#/..G')
     """
 
     def __init__(self, grid: Grid | str | None = None, *, algorithm: str = "Breadth-first") -> None:
-        self._grid, algorithm = (
-            _editable(Grid.empty() if grid is None else grid),
-            checked_name(algorithm, ALGORITHMS, "search"),
-        )
+        self._grid = _editable(Grid.empty() if grid is None else grid)
+        algorithm = checked_name(algorithm, ALGORITHMS, "search")
         super().__init__(CSS)
         self.add_class("gs")
-        self._stepper: Stepper | None = None
-        self._earlier: list[Grid] = []
+        self._mode, self._earlier = "Draw", list[Grid]()
+        self._playback: Stepper | Race | None = None
         self._stroke: tuple[Cell, Grid] | None = None
         """While the button is down: the last cell painted, and the grid as it was before."""
         with self._owning():
             self._brushes = {name: self._button(name, partial(self._pick, name)) for name in BRUSHES}
+            self._modes = {name: self._button(name, partial(self._switch, name)) for name in _MODES}
             self._menu = ipywidgets.Dropdown(options=list(ALGORITHMS), value=algorithm, description="Search")
-            self._switch = self._button("Step through it", self._switch_view, classes="gk-ready")
-            self._board, self._note = BoardImage(*_PIXELS), self._html("gk-message")
+            rival = "Breadth-first" if algorithm == "A*" else "A*"
+            self._rival = ipywidgets.Dropdown(options=list(ALGORITHMS), value=rival, description="against")
+            self._board, self._note = self._html("gs-board"), self._html("gk-message")
             self._text = ipywidgets.Textarea(description="As text", _dom_classes=["gs-text"])
-            tools = self._button("Undo", self._undo), self._button("Clear", self._clear)
+            tools = self._html("gk-grow"), self._button("Undo", self._undo), self._button("Clear", self._clear)
+            easel = self._box("gs-easel", self._board, self._text)
             self._drawing = self._box(
-                "gk-column",
-                self._box("gk-row", *self._brushes.values(), self._html("gk-grow"), *tools),
-                self._box("gs-easel", self._board.widget, self._text),
-                self._note,
+                "gk-column", self._box("gk-row", *self._brushes.values(), *tools), easel, self._note
             )
-            self._top = self._box("gk-row", self._menu, self._switch)
+            self._top = self._box("gk-row", *self._modes.values(), self._menu, self._rival)
             events = ["mousedown", "mousemove", "mouseup", "mouseleave"]
-            self._mouse = ipyevents.Event(source=self._board.widget, watched_events=events, prevent_default_action=True)
-        self._lay_out(self._top, self._drawing)
-        self._mouse.on_dom_event(self._on_mouse)
+            mouse = ipyevents.Event(source=self._board, watched_events=events, prevent_default_action=True)
+        mouse.on_dom_event(self._on_mouse)
         self._menu.observe(lambda _: self._draw(), "value")
+        self._rival.observe(lambda _: self._draw(), "value")
         self._text.observe(self._typed, "value")
         self._pick("Wall")
-        self._draw()
+        self._switch("Draw")
+        self._keep_from(str(self._grid))
 
     @property
     def grid(self) -> Grid:
@@ -85,15 +90,22 @@ class GridEditor(View):
         self._change(grid)
 
     def close(self) -> None:
-        if stepper := getattr(self, "_stepper", None):
-            stepper.close()
+        if playback := getattr(self, "_playback", None):
+            playback.close()
         super().close()
+
+    def _state_to_keep(self) -> str:
+        return str(self._grid)
+
+    def _restore(self, state: Any) -> None:
+        self._change(state)
 
     def _change(self, grid: Grid | str, *, typed: bool = False) -> None:
         if (grid := _editable(grid)) != self._grid:
             self._earlier.append(self._grid)
         self._grid = grid
         self._draw(typed=typed)
+        self._keep()
 
     def _pick(self, brush: str) -> None:
         self._brush = BRUSHES[brush]
@@ -103,9 +115,8 @@ class GridEditor(View):
     def _on_mouse(self, event: dict[str, Any]) -> None:
         if not event["boundingRectWidth"]:  # the board has just left the page
             return
-        # Not the event's dataX and dataY: they are 0 while the browser loads the picture of the last cell painted.
-        across, down = event["relativeX"] / event["boundingRectWidth"], event["relativeY"] / event["boundingRectHeight"]
-        x, y = self._to_cells((across * _PIXELS[0], (1 - down) * _PIXELS[1]))
+        size = event["boundingRectWidth"], event["boundingRectHeight"]
+        x, y = self._scene.point_at(event["relativeX"], event["relativeY"], *size)
         cell = round(x), round(-y)
         if event["type"] == "mousedown" and event["button"] == 0:
             self._stroke = cell, self._grid
@@ -118,6 +129,7 @@ class GridEditor(View):
         if self._stroke and event["type"] in ("mouseup", "mouseleave"):
             self._earlier += [self._stroke[1]] if self._stroke[1] != self._grid else []
             self._stroke = None
+            self._keep()
 
     def _paint(self, cells: list[Cell]) -> None:
         grid, refusal = self._grid, None
@@ -146,28 +158,33 @@ class GridEditor(View):
         if self._earlier:
             self._grid = self._earlier.pop()
             self._draw()
+            self._keep()
 
     def _clear(self) -> None:
         self.grid = "".join(symbol if symbol in (START, GOAL, "\n") else FLOOR for symbol in str(self._grid))
 
-    def _switch_view(self) -> None:
-        stepping = self._drawing in self.children
-        if stepping and self._stepper is None:
-            self._stepper = Stepper(self._recording)
-        self._lay_out(self._top, self._stepper if stepping else self._drawing)
-        self._switch.description = "Draw" if stepping else "Step through it"
+    def _switch(self, mode: str) -> None:
+        self._mode = mode
+        for name, button in self._modes.items():
+            switch_class(button, "gk-on", name == mode)
+        switch_class(self._rival, "gk-hidden", mode != "Race")
         self._draw()
 
     def _draw(self, *, typed: bool = False) -> None:
         self._recording = search.Recording(ALGORITHMS[self._menu.value](self._grid))
-        self._to_cells = self._board.show(self._grid, Scene.of(self._recording[-1])).transData.inverted().transform
+        self._scene = board_scene(self._grid, Marks.at(self._recording[-1]))
+        self._board.value = markup.picture(self._scene, "The grid")
         if not typed:  # tidying what someone is typing would move their cursor
             self._text.value = str(self._grid)
         self._say(self._outcome())
-        if self._stepper and self._stepper in self.children:
-            self._stepper._load(self._recording)
-        elif self._stepper:
-            self._stepper._pause()
+        earlier, self._playback = self._playback, None
+        if self._mode == "Race":
+            self._playback = Race(*(ALGORITHMS[menu.value](self._grid) for menu in (self._menu, self._rival)))
+        elif self._mode != "Draw":
+            self._playback = Stepper(self._recording)
+        self._lay_out(self._top, self._playback or self._drawing)
+        if earlier:
+            earlier.close()
 
     def _outcome(self) -> str:
         end = self._recording[-1]
@@ -179,10 +196,8 @@ class GridEditor(View):
     def _caption(self) -> str:
         return f"{self._grid}\n{self._outcome()}"
 
-    def _figure(self) -> Figure:
-        figure = new_figure(6, 4.2)
-        paint(self._grid, figure.add_subplot(), Scene.of(self._recording[-1]))
-        return figure
+    def _figure(self) -> Scene:
+        return self._scene
 
 
 def _editable(grid: Grid | str) -> Grid:

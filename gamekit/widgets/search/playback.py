@@ -1,24 +1,23 @@
-"""What the search widgets share: a board as an image, and the controls that play, pause, step and scrub."""
+"""What the stepper and the race share: the controls that play, pause, step, scrub and export."""
 
-import io
 import time
 from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
 import ipywidgets
-import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_agg import FigureCanvasAgg
-from matplotlib.figure import Figure
-from PIL import Image
 
+from gamekit.core.errors import FileFormatError, GamekitError
+from gamekit.core.files import FilePath
 from gamekit.core.settings import checked_int
-from gamekit.draw.search.boards import PAINT, PATH, Scene, paint
+from gamekit.core.words import escaped
+from gamekit.draw.search.boards import PAINT
+from gamekit.draw.search.saving import Export, export
+from gamekit.search import RaceTable, Recording
 from gamekit.widgets.parts.pacer import Beat
-from gamekit.widgets.parts.view import View
+from gamekit.widgets.parts.view import View, switch_class
 
-_COLOURS = "".join(f"--gs-{name}: {colour};" for name, colour in (PAINT | {"path": PATH}).items())
+_COLOURS = "".join(f"--gs-{name}: {colour};" for name, colour in PAINT.items())
 CSS = f".gs {{{_COLOURS}}}" + Path(__file__).with_name("style.css").read_text(encoding="utf-8")
 
 SPEEDS = (0.5, 1, 2, 5, 20, 100, 1000)
@@ -26,35 +25,15 @@ _MOST_FRAMES = 10
 """A second. At higher speeds, playing skips steps."""
 
 
-class BoardImage:
-    """A board in one image that is replaced in place, so that it cannot flicker."""
-
-    def __init__(self, width: int, height: int) -> None:
-        self.widget = ipywidgets.Image(format="png", _dom_classes=["gs-board"])
-        self._canvas = FigureCanvasAgg(Figure((width / 100, height / 100), dpi=100, facecolor="white"))
-
-    def show(self, problem: Any, scene: Scene) -> Axes:
-        figure = self._canvas.figure
-        for old in figure.axes:
-            old.remove()
-        ax = figure.add_axes((0.015, 0.015, 0.97, 0.97))
-        paint(problem, ax, scene)
-        self._canvas.draw()  # type: ignore[no-untyped-call]
-        pixels, data = np.asarray(self._canvas.buffer_rgba()), io.BytesIO()  # type: ignore[no-untyped-call]
-        Image.fromarray(pixels).convert("RGB").save(data, "png", compress_level=1)
-        self.widget.value = data.getvalue()
-        return ax
-
-
 class Playback(View):
     """A view of something that has numbered steps."""
 
-    def __init__(self, unit: str, speed: float) -> None:
+    def __init__(self, source: Recording | RaceTable, last: int, *, unit: str, speed: float, file: str) -> None:
         super().__init__(CSS)
         self.add_class("gs")
-        self._pacer = self._new_pacer()
+        self._source, self._pacer, self._exporter = source, self._new_pacer(), self._new_pacer()
         with self._owning():
-            self._slider = ipywidgets.IntSlider(readout=False, description=unit, _dom_classes=["gk-grow"])
+            self._slider = ipywidgets.IntSlider(max=last, readout=False, description=unit, _dom_classes=["gk-grow"])
             options = [(f"{rate:,} a second", rate) for rate in SPEEDS]
             self._speed = ipywidgets.Dropdown(options=options, value=speed, tooltip="Speed", _dom_classes=["gs-speed"])
             self._play_button = self._button("Play", self._toggle, classes="gs-play gk-ready")
@@ -69,6 +48,12 @@ class Playback(View):
                 self._slider,
                 self._place,
                 self._speed,
+            )
+            self._file = ipywidgets.Text(file, description="File", tooltip="End it in .gif or .png")
+            self._saved = self._html("gk-faint gk-grow", "A name that ends in .png gives numbered pictures.")
+            self._stop = self._button("Stop", lambda: self._end_export("Stopped."), classes="gk-hidden")
+            self._saving = self._box(
+                "gk-row", self._file, self._button("Export", self._export), self._stop, self._saved
             )
         self._playing_to: int | None = None
         self._slider.observe(self._moved, "value")
@@ -87,16 +72,12 @@ class Playback(View):
         """The number of the last step."""
         return int(self._slider.max)
 
+    def export(self, path: FilePath, **options: Any) -> list[Path]:
+        """Save the steps as a GIF or as numbered PNGs. The options are those of `draw.search.export`."""
+        return export(self._source, path, **options)
+
     def _draw(self) -> None:
         raise NotImplementedError
-
-    def _begin(self, last: int, step: int = 0) -> None:
-        """Show a new run of steps."""
-        self._slider.unobserve(self._moved, "value")
-        self._slider.max = last
-        self.step = step
-        self._slider.observe(self._moved, "value")
-        self._moved()
 
     def _go(self, number: int) -> None:
         self._pause()
@@ -134,3 +115,27 @@ class Playback(View):
             self._pause()
             raise
         self._pause()
+
+    def _export(self) -> None:
+        if not self._exporter.busy:
+            self._exporter.run(self._exporting())
+
+    def _exporting(self) -> Iterator[Beat]:
+        try:
+            job = Export(self._source, self._file.value.strip())
+            if job.taken:
+                raise FileFormatError(f"{job.taken[0]} already exists. Choose another name.")
+            switch_class(self._stop, "gk-hidden", False)
+            for done in job.write():
+                self._saved.value = f"Saving picture {done:,} of {len(job.numbers):,}…"
+                yield Beat(0.01)  # clicks are heard between pictures
+        except GamekitError as error:
+            return self._end_export(str(error))
+        files = f"{job.files[0]} to {job.files[-1].name}" if len(job.files) > 1 else job.files[0]
+        part = f": {done:,} of the {job.count:,} steps, evenly spread" if done < job.count else ""
+        self._end_export(f"Saved {files}{part}.")
+
+    def _end_export(self, outcome: str) -> None:
+        self._exporter.cancel()
+        switch_class(self._stop, "gk-hidden", True)
+        self._saved.value = escaped(outcome)

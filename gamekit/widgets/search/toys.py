@@ -1,6 +1,6 @@
 """A search shown on the games' own 3D toys, which can be turned with the mouse."""
 
-from gamekit.draw.search.boards import Scene, last_state
+from gamekit.draw.search.boards import Marks
 from gamekit.draw.search.games import CELL_PAINT, GameProblem, position
 from gamekit.draw.style import GREY
 from gamekit.tricky_ways import Game, Rules
@@ -21,10 +21,10 @@ class TrickyWaysToy:
         self._toy = WoodenToy(rules.cubes, on_click=lambda _: None)
         self.box = self._toy.box
 
-    def show(self, scene: Scene) -> None:
-        problem, state = self._problem, last_state(self._problem, scene)
+    def show(self, marks: Marks) -> None:
+        problem, state = self._problem, marks.last_state(self._problem)
         if isinstance(problem, Marble):
-            board, way = problem.roll.board, tuple(part for part in scene.path if isinstance(part, Function))
+            board, way = problem.roll.board, tuple(part for part in marks.path if isinstance(part, Function))
         elif isinstance(problem, BuildWay):
             board, way = state.board, problem.route.functions
         else:
@@ -40,14 +40,14 @@ class TunnelzToy:
         self._toy = GlassToy(position(problem).rules.blocks, on_click=lambda _: None)
         self.box = self._toy.box
 
-    def show(self, scene: Scene) -> None:
+    def show(self, marks: Marks) -> None:
         if isinstance(self._problem, Connection | Finish):
             paints = CELL_PAINT | {"visited": GREY}  # darker, to show on a white block
-            beads = {frozenset([at]): paints[role] for at, role in scene.roles().items() if isinstance(at, tuple)}
-            path = tuple(at for at in scene.path if isinstance(at, tuple))
+            beads = {frozenset([at]): paints[role] for at, role in marks.roles().items() if isinstance(at, tuple)}
+            path = tuple(at for at in marks.path if isinstance(at, tuple))
             self._toy.show(glass.sight_of(self._problem.game)._replace(groups=beads, path=path))
         else:
-            self._toy.show(glass.sight_of(position(last_state(self._problem, scene))))
+            self._toy.show(glass.sight_of(position(marks.last_state(self._problem))))
 
 
 def toy_for(problem: GameProblem) -> TrickyWaysToy | TunnelzToy:
