@@ -11,6 +11,40 @@ from gamekit.core.files import shipped
 
 NAMES = sorted(path.name for path in (shipped("notebooks") / "solutions").glob("*.ipynb"))
 
+# A typical mistake, as a change to the worked solution, and a piece of what the student is told.
+MISTAKES = [
+    ("trace", "b2 a2 a1 b1 b2 b3", "b2 b3", "Right as far as c3 c2 b2. Then it goes west"),
+    ("touching", "dx + dy + dz", "max(dx, dy, dz)", "gave True, but these cells share no face"),
+    ("touching", "== 1", "<= 1", "does not touch itself"),
+    ("walls", '.painted((8, 5), "#")', "", "still reaches G"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((0, 0), "#")', "you built 3 walls, and 2 would do"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((4, 0), ".")', "(4, 0) is gone"),
+    ("walls", '(8, 5), "#")', '(8, 5), "#").painted((0, 0), "S")', "Leave S, G"),
+    ("reachable", "if state not in wet:", "if True:", "never ends"),
+    ("reachable", "frontier.append(state)", "pass", "can be reached from S"),
+    ("order", "S B E D F A", "S B E A D F", "Right as far as S B E. "),
+    ("detour", "(3, 1)", "(0, 4)", "Depth-first takes 3 moves"),
+    ("shortest path", "popleft()", "pop()", "would do"),
+    ("shortest path", "path[::-1]", "path", "a list of cells from the start"),
+    ("cheapest path", "S B D C G", "S A B D C G", "stretch S A B costs 5"),
+    ("cheapest path", "S B D C G", "S B G", "No edge leads from B to G"),
+    ("estimate", "abs(goal_x - x)", "goal_x - x", "estimate(1, 0, 0, 0) gave -1"),
+    ("estimate", "abs(goal_x - x)", "(goal_x - x) ** 2", "too high"),
+    ("inconsistent", '"A": 6', '"A": 7', "Not admissible"),
+    ("inconsistent", '"A": 6', '"A": 1', "consistent too"),
+    ("lowest cost", "heapq.heappush(frontier, ", "frontier.append(", "the best path"),
+    ("longest path", "S B A C D G", "S A C G", "stretch S A scores 6"),
+    ("longest path", "S B A C D G", "S A B A C G", "visit A only once"),
+    ("can skip", "so_far + at_most <=", "so_far <=", "can_skip(2, 2, 3) gave True"),
+    ("can skip", "<=", "<", "can_skip(2, 2, 4) gave False"),
+    ("most points", "used | {neighbour}", "used.add(neighbour) or used", "the best path"),
+    ("look ahead", "min(row)", "max(row)", "if both sides play their best"),
+    ("move order", '"x+33 y-22 x+14 z-11 y-55"', '"y-55 x+33 y-22 x+14 z-11"', "You try y-55 first"),
+    ("tree value", "not ours)", "False)", "if both sides play their best"),
+    ("puzzle", "slide b1; roll w", "slide a2; roll s", "Your marble"),
+    ("puzzle", 'check("x+11")', 'check("x+33")', "Black can answer"),
+]
+
 
 def cells(name, kind):
     notebook = json.loads((shipped("notebooks") / name).read_text("utf-8"))

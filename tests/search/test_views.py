@@ -13,8 +13,11 @@ from gamekit import FileFormatError, LimitError, SettingsError, draw, search, wi
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
 from gamekit.draw.figures import png
-from gamekit.draw.search import panels, tree
-from gamekit.draw.search.boards import PAINT
+from gamekit.draw.pictures import scene_of
+from gamekit.draw.scene import Inset, Raster, Rectangle, Text
+from gamekit.draw.search import panels, saving
+from gamekit.draw.search.boards import PAINT, Marks, board_scene
+from gamekit.draw.search.tree import tree
 from tests.search.examples import ALL, MAZE, Endless, Nim, random_graph, run, zero
 
 BOARD = tw.Game().board
@@ -50,28 +53,34 @@ def page(view):
     return "".join(part.value for part in parts(view, ipywidgets.HTML) if "<style>" not in part.value)
 
 
+def shapes(scene, kind):
+    return [shape for shape, *_ in scene.placed(scene.box) if isinstance(shape, kind)]
+
+
 @pytest.mark.parametrize("name", SEARCHES)
 def test_the_stepper_ends_on_the_solvers_answer_and_going_back_restores_everything(name):
     stepper = widgets.Stepper(SEARCHES[name]())
-    first = page(stepper), stepper._board.widget.value
+    first = page(stepper), stepper._board.value
     click(stepper, "End")
     assert stepper.frame.step.result == stepper.result == search.solve(SEARCHES[name]())
-    assert page(stepper) != first[0] and stepper._board.widget.value != first[1]
+    assert page(stepper) != first[0] and stepper._board.value != first[1]
     click(stepper, "Start")
     click(stepper, "Back")
-    assert (page(stepper), stepper._board.widget.value) == first
+    assert (page(stepper), stepper._board.value) == first
 
 
 @pytest.mark.parametrize("algorithm", [*ALL, search.alpha_beta, search.monte_carlo_tree_search])
 def test_the_panels_fit_and_show_the_current_node_and_line_at_every_step(algorithm):
     steps = run(algorithm, random_graph(3)[0]) if algorithm in ALL else algorithm(Nim(7), 12)
     for frame in search.Recording(steps):
-        boxes = tree.tree(frame).boxes
-        assert [box.role for box in boxes].count("current") == bool(frame.step.node)
-        assert all(box.x + box.width <= tree.WIDTH and 9 < box.y < tree.HEIGHT - 9 for box in boxes)
-        for number, box in enumerate(boxes):
-            assert all(abs(box.x - b.x) > box.width or abs(box.y - b.y) > tree.BOX_HEIGHT for b in boxes[:number])
-        marked = [line.text for line in panels.code(frame) if line.current]
+        _, scene = tree(frame)
+        nodes, (_, bottom, width, height) = shapes(scene, Rectangle), scene.box
+        assert [node.fill for node in nodes].count(PAINT["current"]) == bool(frame.step.node)
+        boxes = [node.box for node in nodes]
+        assert all(box.left + box.width <= width and 0 < box.bottom - bottom < height - box.height for box in boxes)
+        for number, a in enumerate(boxes):
+            assert all(abs(a.left - b.left) > a.width or abs(a.bottom - b.bottom) > a.height for b in boxes[:number])
+        marked = [text for text, current in panels.code(frame) if current]
         assert marked[-1].split()[0] in ("yield", "return") and marked[-1] in search.source(algorithm)
 
 
@@ -93,13 +102,22 @@ def test_the_3d_toy_follows_the_search_and_is_freed(name):
     assert set(ipywidgets.widgets.widget._instances) <= before
 
 
-def test_the_grid_is_coloured_as_the_search_stands():
-    frame = search.Recording(search.breadth_first(search.Grid("..S../....G")))[3]
-    ax = draw.picture(frame).axes[1]
+@pytest.mark.parametrize("more", [0, 70], ids=["shapes", "raster"])
+def test_the_grid_is_coloured_as_the_search_stands(more):
+    grid = search.Grid(f"..S..{'.' * more}/....G{'.' * more}")
+    scene = board_scene(grid, Marks.at(search.Recording(search.breadth_first(grid))[3]), (4000, 400))
+    assert len(shapes(scene, Raster)) == bool(more)
+    ax = draw.picture(scene).axes[0]
     pixels = np.asarray(Image.open(io.BytesIO(png(ax.figure))))
-    for (x, y), role in {(2, 0): "visited", (3, 0): "current", (1, 0): "frontier", (2, 1): "frontier"}.items():
-        across, up = ax.transData.transform((x - 0.4, 0.4 - y)).astype(int)
-        assert f"#{bytes(pixels[720 - up, across, :3]).hex().upper()}" == PAINT[role]
+    for (x, y), role in {(1, 0): "frontier", (3, 0): "current", (2, 1): "frontier", (0, 1): "dropped"}.items():
+        across, up = ax.transData.transform((x + (0.4 if x > 2 else -0.4), -0.35 - y)).astype(int)
+        assert f"#{bytes(pixels[-up, across, :3]).hex().upper()}" == PAINT[role]
+
+
+def test_a_board_gives_nbval_its_facts():
+    ax = draw.search.board(search.Grid("S.G"), path=[(0, 0), (1, 0)], visited={(0, 0)}, labels={(2, 0): "h=0"})
+    facts = "From (0,0) to (2,0) in\nS.G\npath: (0,0), (1,0)\n(0,0): visited\n(2,0): h=0"
+    assert ax.figure._repr_mimebundle_()["text/plain"] == facts
 
 
 def test_a_students_wrong_path_can_be_drawn():
@@ -111,7 +129,7 @@ def test_a_students_wrong_path_can_be_drawn():
 def test_names_stay_text():
     stepper = widgets.Stepper(search.uniform_cost(AWKWARD), step=1)
     assert "&lt;b&gt;" in page(stepper) and "<b>$" not in page(stepper)
-    assert "$\\" not in re.sub('<code>.*</code>|title="[^"]*"', "", page(stepper))
+    assert "$\\" not in re.sub('<code>.*?</code>|title="[^"]*"', "", page(stepper))
     assert stepper._repr_mimebundle_()["image/png"].startswith(b"\x89PNG")  # as a formula, the name would not parse
     race = widgets.Race({"<i>$\\x$": search.uniform_cost(AWKWARD), "b": search.breadth_first(AWKWARD)})
     assert "<i>" not in page(race) and "<i>$\\x$" in race._repr_mimebundle_()["text/plain"]
@@ -154,11 +172,11 @@ def test_a_race_reveals_each_result_when_its_search_ends():
 
 
 def stroke(editor, *cells):
-    to_pixels = editor._board._canvas.figure.axes[0].transData.transform
-    points = [to_pixels((x, -y)) for x, y in cells]
+    left, bottom, width, height = editor._scene.box
+    points = [(100 * (x - left), 100 * (bottom + height + y)) for x, y in cells]
     kinds = ["mousedown", *["mousemove"] * (len(cells) - 1), "mouseup"]
     for kind, (x, y) in zip(kinds, [*points, points[-1]], strict=True):
-        place = {"relativeX": x / 2, "relativeY": 290 - y / 2, "boundingRectWidth": 400, "boundingRectHeight": 290}
+        place = {"relativeX": x, "relativeY": y, "boundingRectWidth": 100 * width, "boundingRectHeight": 100 * height}
         editor._on_mouse({"type": kind, "button": 0, **place})
 
 
@@ -174,7 +192,10 @@ def test_the_editor_paints_types_undoes_and_frees_its_widgets():
     editor._text.value = "s 5 g"
     assert "costs 6" in page(editor) and editor._text.value == "s 5 g"
     click(editor, "Step through it")
-    assert editor._stepper.result.cost == 6
+    assert editor._playback.result.cost == 6
+    click(editor, "Race")
+    editor._rival.value = "Depth-first"
+    assert list(editor._playback.table.recordings) == ["A* (manhattan)", "Depth-first"]
     click(editor, "Draw")
     click(editor, "Clear")
     assert editor.grid == search.Grid("S.G")
@@ -192,17 +213,41 @@ def test_the_editor_paints_types_undoes_and_frees_its_widgets():
     [(MAZE, lambda cell: 1, 1), (BUILD, BUILD.misfits, 2), (FINISH, FINISH.layers_left, 1), (AWKWARD, zero, 0)],
 )
 def test_a_counterexample_is_drawn(problem, heuristic, boards):
-    figure = draw.picture(search.check_heuristic(problem, heuristic))
-    assert len(figure.axes) == boards and ("Not admissible" in figure.get_suptitle()) == bool(boards)
-    assert png(figure)
+    scene = scene_of(search.check_heuristic(problem, heuristic))
+    words = [text.words for text in shapes(scene, Text)]
+    assert (
+        any(line.startswith("Not admissible") for line in words) == bool(boards) == isinstance(scene.shapes[0], Inset)
+    )
+    assert sum(": h=" in line for line in words) == (boards if boards > 1 else 0)
+    assert png(scene)
 
 
-def test_the_export_button_says_what_it_did(tmp_path):
-    stepper = widgets.Stepper(search.breadth_first(search.Graph([], start=0, goal=0, states=[0])))
-    stepper._file.value = f" {tmp_path / 'film.gif'} "
-    for words in ("Saved", "already exists"):
+@pytest.mark.parametrize("view", [widgets.Stepper, widgets.Race])
+def test_the_export_button_says_what_it_did(view, tmp_path, monkeypatch):
+    monkeypatch.setattr(saving, "MAX_PICTURES", 3)
+    shown = view(*[search.breadth_first(MAZE) for _ in range(1 if view is widgets.Stepper else 2)])
+    shown._file.value = f" {tmp_path / 'film.gif'} "
+    for words in (f"3 of the {shown.last + 1} steps, evenly spread", "already exists. Choose another name."):
+        click(shown, "Export")
+        assert words in shown._saved.value and "=" not in shown._saved.value
+    files = shown.export(tmp_path / "slide.png")
+    assert [files[0].name, files[-1].name] == ["slide-000.png", f"slide-{shown.last:03}.png"]
+    with Image.open(tmp_path / "film.gif") as film:
+        film.seek(2)
+        assert np.abs(np.asarray(film.convert("RGB"), int) - Image.open(files[-1]).convert("RGB")).mean() < 2
+
+
+def test_a_long_export_shows_its_progress_and_can_be_stopped(tmp_path):
+    async def export():
+        stepper = widgets.Stepper(search.breadth_first(Endless(), limit=200))
+        stepper._file.value = str(tmp_path / "long.gif")
         click(stepper, "Export")
-        assert words in page(stepper) and (tmp_path / "film.gif").exists()
+        assert "Saving picture 1 of 403" in page(stepper)
+        click(stepper, "Stop")
+        await asyncio.sleep(0.05)
+        assert "Stopped." in page(stepper) and not list(tmp_path.iterdir())
+
+    asyncio.run(export())
 
 
 def test_export(tmp_path):
@@ -219,15 +264,19 @@ def test_export(tmp_path):
         draw.search.export(recording, gif / "inside.gif")
     with pytest.raises(SettingsError, match=r"must end in \.gif"):
         draw.search.export(recording, tmp_path / "bfs.mp4")
-    with pytest.raises(LimitError, match="1 to 300 pictures"):
-        draw.search.export(search.breadth_first(Endless(), limit=200), tmp_path / "long.gif")
+    with pytest.raises(LimitError, match="1 to 1,000 pictures"):
+        draw.search.export(recording, tmp_path / "long.gif", only=[0] * 1001)
     assert gif.read_bytes() == kept and len(list(tmp_path.rglob("*"))) == 4
 
 
 def test_a_name_in_the_tree_keeps_clear_of_its_number():
     game = tz.problems.GameTree(tz.Game(moves="x+33 y+24 z-43 y-24"), "z-23 x+33 y+53")
-    font = {"family": "DejaVu Sans", "size": tree.FONT}
-    for box in tree.tree(search.Recording(search.alpha_beta(game, 2, tz.problems.evaluate))[-1]).boxes:
-        name = TextPath((0, 0), box.name, prop=FontProperties(**font))
-        number = TextPath((0, 0), box.number, prop=FontProperties(**font, weight="bold"))
-        assert name.get_extents().x1 + number.get_extents().x1 + 12 < box.width
+    _, scene = tree(search.Recording(search.alpha_beta(game, 2, tz.problems.evaluate))[-1])
+
+    def width(text):
+        font = FontProperties(family="DejaVu Sans", size=text.size, weight="bold" if text.bold else "normal")
+        return TextPath((0, 0), text.words, prop=font).get_extents().x1
+
+    for place, node in enumerate(scene.shapes):
+        if isinstance(node, Rectangle):
+            assert sum(map(width, scene.shapes[place + 1 : place + 3])) + 12 < node.box.width

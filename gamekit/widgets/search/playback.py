@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -41,9 +42,9 @@ class Playback(View):
             self._controls = self._box(
                 "gk-row",
                 self._button("Start", lambda: self._go(0)),
-                self._button("Back", lambda: self._go(self.step - 1)),
+                self._button("Back", lambda: self._skip(-1)),
                 self._play_button,
-                self._button("Step", lambda: self._go(self.step + 1)),
+                self._button("Step", lambda: self._skip(1)),
                 self._button("End", lambda: self._go(self.last)),
                 self._slider,
                 self._place,
@@ -56,6 +57,8 @@ class Playback(View):
                 "gk-row", self._file, self._button("Export", self._export), self._stop, self._saved
             )
         self._playing_to: int | None = None
+        for key, move in {"ArrowLeft": -1, "ArrowRight": 1, "Home": -last, "End": last}.items():
+            self._bind_key(key, partial(self._skip, move))
         self._slider.observe(self._moved, "value")
 
     @property
@@ -82,6 +85,9 @@ class Playback(View):
     def _go(self, number: int) -> None:
         self._pause()
         self._slider.value = number
+
+    def _skip(self, steps: int) -> None:
+        self._go(self.step + steps)
 
     def _moved(self, _: object = None) -> None:
         if self.step != self._playing_to:  # a hand is on the slider
