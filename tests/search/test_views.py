@@ -104,13 +104,13 @@ def test_the_3d_toy_follows_the_search_and_is_freed(name):
 
 @pytest.mark.parametrize("more", [0, 70], ids=["shapes", "raster"])
 def test_the_grid_is_coloured_as_the_search_stands(more):
-    grid = search.Grid(f"..S..{'.' * more}/....G{'.' * more}")
-    scene = board_scene(grid, Marks.at(search.Recording(search.breadth_first(grid))[3]), (4000, 400))
+    grid = search.Grid(f"S.......{'.' * more}/G.......{'.' * more}")
+    scene = board_scene(grid, Marks.at(search.Recording(search.flood_fill(grid))[17]), (4000, 400))
     assert len(shapes(scene, Raster)) == bool(more)
     ax = draw.picture(scene).axes[0]
     pixels = np.asarray(Image.open(io.BytesIO(png(ax.figure))))
-    for (x, y), role in {(1, 0): "frontier", (3, 0): "current", (2, 1): "frontier", (0, 1): "dropped"}.items():
-        across, up = ax.transData.transform((x + (0.4 if x > 2 else -0.4), -0.35 - y)).astype(int)
+    for (x, y), role in {(2, 1): "visited", (3, 1): "current", (5, 0): "frontier", (6, 1): "dropped"}.items():
+        across, up = ax.transData.transform((x + 0.4, -0.35 - y)).astype(int)
         assert f"#{bytes(pixels[-up, across, :3]).hex().upper()}" == PAINT[role]
 
 
