@@ -11,7 +11,7 @@ from tests.browser.server import FOLDERS, PATIENCE
 
 @contextmanager
 def serving(command, folder):
-    """Run the command in `folder`, and yield the address with the token that it prints."""
+    """Run the command in `folder`, and yield the address with the token that it prints. log.txt there has the rest."""
     environment = os.environ | {name: str(folder / ".home" / name) for name in FOLDERS}
     environment.pop("JUPYTER_TOKEN", None)
     log = folder / "log.txt"

@@ -31,6 +31,7 @@ def test_importing_and_playing_load_nothing_heavy():
     ("arguments", "cause"),
     [
         (["play", "tunelz"], "Did you mean 'tunnelz'"),
+        (["play", "nim", "--module", "missing.py"], "Cannot import 'missing.py'"),
         (["study", "missing.toml", "--out", "out"], "missing.toml"),
         (["worksheet", "--out", "sheet.pdf", "--level", "hrad"], "Did you mean 'hard'"),
         (["lab", "--dir", "a-file"], "Choose a folder with --dir"),
@@ -42,6 +43,14 @@ def test_a_mistake_gets_a_message_and_leaves_nothing(arguments, cause, capsys, t
     assert main(arguments) == 2
     assert cause in capsys.readouterr().err
     assert [path.name for path in tmp_path.iterdir()] == ["a-file"]
+
+
+@pytest.mark.parametrize("module", ["mine", "mine.py"])
+def test_play_finds_a_users_game_and_says_that_it_has_no_board(module, tmp_path):
+    (tmp_path / "mine.py").write_text("import gamekit\ngamekit.register_game('my-game', dict)")
+    command = [sys.executable, "-P", "-m", "gamekit.cli", "play", "My Game", "--module", module]
+    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert done.returncode == 2 and "my-game has no board" in done.stderr
 
 
 def test_a_users_flag_replaces_ours():

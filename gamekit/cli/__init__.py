@@ -23,7 +23,9 @@ def _parser() -> argparse.ArgumentParser:
     lab.add_argument("--teacher", action="store_true", help="also copy the worked solutions")
 
     play = command("play", "open one board alone in the browser", "Other flags go to Voilà: --port=8867 --theme=dark")
-    play.add_argument("game", help="tricky-ways or tunnelz")
+    play.add_argument("game", help="tricky-ways, tunnelz, or any other registered game that has a board")
+    module = "a file or module of yours that registers a game, such as nim.py"
+    play.add_argument("--module", dest="modules", action="append", default=[], metavar="NAME", help=module)
 
     study = command("study", "run a study file; the same command again resumes it")
     study.add_argument("file", help="a study file (TOML), or the name of a shipped study")

@@ -1,36 +1,67 @@
 """`gamekit play`: one board alone in the browser, with no code in sight."""
 
+import os
+import sys
 import tempfile
 from collections.abc import Sequence
+from importlib import import_module
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import nbformat
 
 from gamekit.cli.lab import with_defaults
-from gamekit.core.errors import GamekitError
-from gamekit.core.settings import checked_name
-
-BOARDS = {"tricky-ways": "TrickyWaysBoard", "tunnelz": "TunnelzCube"}
+from gamekit.core import games
+from gamekit.core.errors import GamekitError, SettingsError, quoted
 
 # Voilà's page asks the internet for icon fonts, which the boards do not use. This makes the browser leave them out.
 _POLICY = "style-src 'self' 'unsafe-inline' blob:; frame-ancestors 'self'"
-_DEFAULTS = {"Voila.ip": "127.0.0.1", "Voila.tornado_settings": {"headers": {"Content-Security-Policy": _POLICY}}}
+_DEFAULTS = {
+    "Voila.ip": "127.0.0.1",
+    "Voila.tornado_settings": {"headers": {"Content-Security-Policy": _POLICY}},
+    "VoilaConfiguration.show_tracebacks": True,  # for those who write a board
+    # A page ends its kernel as it leaves. These are for one that could not: it crashed, or had not finished loading.
+    "MappingKernelManager.cull_idle_timeout": 120,
+    "MappingKernelManager.cull_interval": 30,
+}
 
 
-def run(game: str, *, flags: Sequence[str]) -> None:
-    game = checked_name(game, BOARDS, "game")
+def run(game: str, *, modules: Sequence[str] = (), flags: Sequence[str]) -> None:
+    game = find_game(game, modules, str(Path.cwd())).name
     if find_spec("voila") is None:
-        raise GamekitError('This needs Voilà, which is an optional extra. Install it with: pip install "voila>=0.5.8"')
+        raise GamekitError('This needs Voilà, which is an optional extra. Install it with: pip install "voila>=0.5.13"')
+    from traitlets.config import Config
     from voila.app import Voila
 
-    # The kernel starts beside the notebook, which is temporary. Games must be saved where the user is.
-    code = f"import os\nfrom gamekit import widgets\nos.chdir({str(Path.cwd())!r})\nwidgets.{BOARDS[game]}()"
+    code = f"from {__name__} import find_game\nfind_game({game!r}, {modules!r}, {str(Path.cwd())!r}).load('board')()"
     notebook = nbformat.v4.new_notebook(cells=[nbformat.v4.new_code_cell(code)])
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3", "language": "python"}
     notebook.metadata.title = game.replace("-", " ").title()
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder, f"{game}.ipynb")
+        path = Path(folder, "play.ipynb")
         nbformat.write(notebook, path)
         token = [] if any(flag.startswith("--token") for flag in flags) else ["--token"]
-        Voila.launch_instance([str(path), *with_defaults(flags, _DEFAULTS), *token])
+        config = Config(VoilaConfiguration={"prelaunch_hook": _set_xsrf_cookie})
+        Voila.launch_instance([str(path), *with_defaults(flags, _DEFAULTS), *token], config=config)
+
+
+def find_game(name: str, modules: Sequence[str], folder: str) -> games.RegisteredGame:
+    """A game that has a board, once the user's modules have registered theirs. Each page's kernel calls this too."""
+    os.chdir(folder)  # the kernel starts beside the notebook, which is temporary, but games are saved where the user is
+    for module in modules:
+        path = Path(module).expanduser().resolve()
+        sys.path.insert(0, str(path.parent) if path.suffix == ".py" else folder)
+        try:
+            import_module(path.stem if path.suffix == ".py" else module)
+        except Exception as error:  # a user's own module can fail in any way
+            raise SettingsError(f"Cannot import {quoted(module)}. {type(error).__name__}: {error}") from None
+    game = games.named(name)
+    if "board" not in game.parts:
+        raise SettingsError(f"{game.name} has no board to play on. Give it one with register_game(…, board=…).")
+    return game
+
+
+def _set_xsrf_cookie(handler: Any, **_: object) -> None:
+    """A page needs this cookie to end its kernel, but Voilà never sets it. Asking for the token does."""
+    _token = handler.xsrf_token

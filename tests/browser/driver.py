@@ -42,6 +42,7 @@ class Lab:
         self._context.add_init_script("console.debug = () => {}")  # pythreejs chatters, and Playwright relays it all
         self.page = self._context.new_page()
         self.page.on("websocket", self._listen)
+        self.page.on("dialog", lambda dialog: dialog.accept())  # "Leave this page?"
 
     def open(self, name=None, *, cells=(), dark=False, webgl=True, coarse=False):
         """Open a copy of the shipped notebook `name`, or a new one. `cells` are code, and go at its end.
@@ -58,7 +59,15 @@ class Lab:
             self.page.add_init_script(NO_WEBGL)
         if coarse:
             self.page.add_init_script("window.devicePixelRatio = 0.25")
-        place = f"lab/workspaces/{self.folder.name}/tree/{self.folder.name}/{path.name}"
+        self.path = path
+        return self.reopen()
+
+    def reopen(self, *, kernel=True):
+        """Load the page anew, with the notebook as it was last saved. Without `kernel`, it is the next day."""
+        if not kernel:
+            self.page.goto("about:blank")
+            self._server.shut_down_kernels()
+        place = f"lab/workspaces/{self.folder.name}/tree/{self.folder.name}/{self.path.name}"
         self.page.goto(f"{self._server.url}{place}?token={self._server.token}")
         self.page.wait_for_function(f"{KERNEL}?.status === 'idle' && {KERNEL}.connectionStatus === 'connected'")
         self.page.locator("#jupyterlab-splash").wait_for(state="detached")
@@ -71,6 +80,15 @@ class Lab:
 
     def run_all(self):
         self.command("notebook:run-all-cells")
+
+    def save(self):
+        """Save the notebook, and give what the file now holds."""
+        self.command("docmanager:save")
+        return nbformat.read(self.path, 4)
+
+    def restart(self):
+        self.page.evaluate(f"async () => {{ await {KERNEL}.restart(); await {KERNEL}.info }}")
+        self.page.wait_for_function(f"{KERNEL}.status === 'idle' && {KERNEL}.connectionStatus === 'connected'")
 
     def run_cell(self, index):
         self.cell(index)

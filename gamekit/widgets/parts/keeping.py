@@ -3,7 +3,7 @@
 import hashlib
 import json
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import Any
 
 from gamekit.core.errors import FileFormatError, GamekitError
@@ -13,14 +13,25 @@ FORMAT = 1
 
 def as_text(state: object) -> str:
     """A state is kept as text, since JavaScript would round a long seed."""
-    return json.dumps(state, sort_keys=True, ensure_ascii=False)
+    return json.dumps(state, sort_keys=True)
 
 
-def shelf_from(stored: object) -> dict[str, Any]:
-    """The entries that a notebook or a browser had stored. What cannot be read becomes an entry, and so stays."""
-    if stored is None:
-        return {}
-    return dict(stored) if isinstance(stored, dict) else {"unreadable": stored}
+class Shelf(dict[str, Any]):
+    """The entries of one cell or page. The notebook or the browser stores a copy."""
+
+    def __init__(self) -> None:
+        self._versions: set[int] = set()
+
+    def read(self, stored: object) -> None:
+        """Take over the stored copy, unless it is an earlier version of this shelf: it may lag a stroke behind."""
+        entries = stored if isinstance(stored, dict) else {"unreadable": stored} if stored else {}
+        if hash(as_text(entries)) not in self._versions:
+            self.clear()
+            self.update(entries)
+
+    def written(self) -> str:
+        self._versions.add(hash(text := as_text(self)))
+        return text
 
 
 @dataclass
@@ -31,12 +42,12 @@ class Work:
     start: str
     first: str
     """The state that the code asked for. It needs no keeping."""
-    shelf: dict[str, Any] = field(default_factory=dict)
+    shelf: Shelf
     passed_over: bool = False
 
     @property
     def key(self) -> str:
-        return f"{self.view} from {hashlib.sha256(self.start.encode(errors='replace')).hexdigest()[:12]}"
+        return f"{self.view} from {hashlib.sha256(self.start.encode()).hexdigest()[:12]}"
 
     def restore(self, show: Callable[[Any], None]) -> bool:
         """Show the kept state, if there is one. If it is of no use, the error says why, and the entry stays."""

@@ -6,19 +6,16 @@ const HOW_TO_WAKE = "This is a picture. To bring it to life, choose Run ▸ Run 
 const SHARPNESS = 2; // pixels of our pictures to a pixel of the page
 
 const isPlayPage = () => "voila" in document.body.dataset;
+const notebookOf = (model) => model.widget_manager?.context?.model;
 
 // ---- Work: in the cell's metadata, or on a page without a notebook in this tab's own storage.
 
-function keepInCell(model, notebook) {
-  const write = () => {
-    const cell = [...notebook.cells].find((cell) => cell.id === model.get("cell_id"));
-    if (!cell || !model.get("shelf")) return;
-    const shelf = JSON.parse(model.get("shelf"));
-    if (Object.keys(shelf).length) cell.setMetadata("gamekit", shelf);
-    else if (cell.getMetadata("gamekit")) cell.deleteMetadata("gamekit");
-  };
-  model.on("change:shelf", write);
-  write(); // after a reload, the kernel may know of work that was never saved
+function keepInCell(model) {
+  const cell = [...(notebookOf(model)?.cells ?? [])].find((cell) => cell.id === model.get("cell_id"));
+  if (!cell || !model.get("shelf")) return;
+  const shelf = JSON.parse(model.get("shelf"));
+  if (Object.keys(shelf).length) cell.setMetadata("gamekit", shelf);
+  else if (cell.getMetadata("gamekit")) cell.deleteMetadata("gamekit");
 }
 
 function keepInTab(model) {
@@ -151,7 +148,7 @@ function showNotice(model, el, root, signal) {
   const words = add(bar, "span");
   const offer = add(bar, "button", { className: "jupyter-button" });
   const close = add(bar, "button", { className: "jupyter-button", textContent: "×", ariaLabel: "Hide this notice" });
-  const kernel = model.widget_manager.kernel;
+  const kernel = model.widget_manager?.kernel;
   let isGone = false;
 
   const show = () => {
@@ -185,11 +182,11 @@ function showNotice(model, el, root, signal) {
 
 export default {
   initialize({ model }) {
-    const notebook = model.widget_manager.context?.model;
+    const notebook = notebookOf(model);
     if (isPlayPage()) {
       keepInTab(model);
     } else if (notebook?.cells) {
-      keepInCell(model, notebook);
+      model.on("change:shelf", () => keepInCell(model));
       savePictures(model, notebook);
       wake(model, notebook);
     }
@@ -205,6 +202,7 @@ export default {
       showNotice(model, el, root, life.signal);
     };
     begin();
+    keepInCell(model); // work that a reload dropped. Not sooner: a view that is not on show may be another file's
     return () => life.abort();
   },
 };

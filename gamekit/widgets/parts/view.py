@@ -20,7 +20,7 @@ from gamekit.core.errors import GamekitError
 from gamekit.draw.pictures import mime_bundle
 from gamekit.draw.scene import Scene
 from gamekit.draw.svg import svg
-from gamekit.widgets.parts.keeping import Work, as_text, shelf_from
+from gamekit.widgets.parts.keeping import Shelf, Work, as_text
 from gamekit.widgets.parts.pacer import Pacer
 
 if TYPE_CHECKING:
@@ -29,8 +29,7 @@ if TYPE_CHECKING:
 _SHARED_CSS = "".join(Path(__file__).with_name(name).read_text("utf-8") for name in ("style.css", "page.css"))
 
 _made_by_cell: dict[str, list[View]] = {}
-_shelves: dict[str, dict[str, Any]] = {}
-"""Each cell's work. The notebook has a copy, which may lag a stroke behind, and is read only by a new kernel."""
+_shelves: dict[str, Shelf] = {}
 _numbers = itertools.count(1)
 
 
@@ -96,9 +95,10 @@ class View(ipywidgets.VBox):
         """Bring back the work that began from `start`: plain data that says what the code asked for."""
         cell, kind = self._page.cell_id, type(self).__name__
         place = sum(type(view).__name__ == kind for view in _made_by_cell.get(cell, [self]))
-        self._kept_work = Work(f"{kind} {place}", as_text(start), as_text(self._state_to_keep()))
+        shelf = _shelves.setdefault(cell, Shelf()) if cell else Shelf()
+        self._kept_work = Work(f"{kind} {place}", as_text(start), as_text(self._state_to_keep()), shelf)
         if cell:  # JupyterLab sends a cell's metadata with its code, so the next cell of Run All sees the work
-            self._open_shelf(self._kept_work, _shelves.setdefault(cell, shelf_from(_request().get("gamekit"))))
+            self._open_shelf(self._kept_work, _request().get("gamekit"))
 
     def _keep(self) -> None:
         """Keep the present state, unless a cell's code brought it about: that code will do so again."""
@@ -108,7 +108,7 @@ class View(ipywidgets.VBox):
         if not _request().get("cellId"):
             self._kept_work.keep(state)
             for view in _made_by_cell.get(self._page.cell_id, [self]):
-                view._page.shelf = json.dumps(self._kept_work.shelf)
+                view._page.shelf = self._kept_work.shelf.written()
         if self._page.cell_id and isinstance(scene := self._figure(), Scene):
             self._page.picture = svg(scene, fill_box=False)
 
@@ -117,15 +117,15 @@ class View(ipywidgets.VBox):
         self._key_actions[key] = action
         self._page.bound_keys = list(self._key_actions)
 
-    def _open_shelf(self, work: Work, shelf: dict[str, Any]) -> None:
-        work.shelf = shelf
+    def _open_shelf(self, work: Work, stored: object) -> None:
+        work.shelf.read(stored)
         try:
             if work.restore(self._restore):
                 self._offer("Your work is back.", "Start afresh", work.first)
         except GamekitError as error:
             self._page.notice = str(error)
         self._last_state = as_text(self._state_to_keep())
-        self._page.shelf = json.dumps(shelf)
+        self._page.shelf = work.shelf.written()
 
     def _offer(self, notice: str, label: str, state: str) -> None:
         self._page.notice, self._page.offer, self._offered_state = notice, label, state
@@ -135,7 +135,7 @@ class View(ipywidgets.VBox):
         if action := self._key_actions.get(message.get("key", "")):
             action()
         elif work and "stored" in message and self._last_state is None:
-            self._open_shelf(work, shelf_from(message["stored"]))
+            self._open_shelf(work, message["stored"])
         elif work and message.get("accepted") == self._page.offer:  # so that a double click counts once
             before, state = as_text(self._state_to_keep()), self._offered_state
             self._restore(json.loads(state))
