@@ -1,15 +1,10 @@
-"""Laying out strips of text and pictures on the pages of a PDF. All lengths are in inches."""
+"""Laying out strips of text and pictures on pages, in black and white. Lengths are in inches, and letters in points."""
 
-import io
 import textwrap
-from collections.abc import Callable, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-import matplotlib.style
-from matplotlib.axes import Axes
-from matplotlib.backends.backend_pdf import PdfPages
-from matplotlib.figure import Figure
-from matplotlib.lines import Line2D
+from gamekit.draw.scene import Box, Inset, Line, Scene, Shape, Text, paragraph
 
 PAPERS = {"a4": (210 / 25.4, 297 / 25.4), "letter": (8.5, 11.0)}
 WIDTH = 7.1
@@ -21,29 +16,31 @@ _LETTERS_PER_INCH = 136
 
 
 class Pen(NamedTuple):
-    """Draws on a page, measuring right and down from the corner of one strip."""
+    """Adds shapes to a page, measuring right and down from the corner of one strip."""
 
-    page: Figure
+    shapes: list[Shape]
     top: float
-
-    def _at(self, x: float, y: float) -> tuple[float, float]:
-        width, height = self.page.get_size_inches()
-        return ((width - WIDTH) / 2 + x) / width, 1 - (self.top + y) / height
 
     def write(self, x: float, y: float, text: str, *, size: float = 10, width: float = 0, bold: bool = False) -> None:
         """Write text that wraps after `width`, or else at the margin."""
         letters = int((width or WIDTH - x) * _LETTERS_PER_INCH / size)
-        lines = (textwrap.fill(line, letters, break_on_hyphens=False) for line in text.split("\n"))
-        weight = "bold" if bold else "normal"
-        self.page.text(*self._at(x, y), "\n".join(lines), size=size, va="top", weight=weight, linespacing=1.35)
+        lines = "\n".join(textwrap.fill(line, letters, break_on_hyphens=False) for line in text.split("\n"))
+        self.shapes.extend(paragraph(Text((x, -self.top - y - size / 144), lines, size / 72, "black", bold, "left")))
 
     def rule(self, x: float, y: float, length: float, thickness: float = 0.5) -> None:
-        (left, level), (right, _) = self._at(x, y), self._at(x + length, y)
-        self.page.add_artist(Line2D([left, right], [level, level], color="black", linewidth=thickness))
+        self.shapes.append(Line([(x, -self.top - y), (x + length, -self.top - y)], thickness / 72, "black"))
 
-    def axes(self, x: float, y: float, width: float, height: float) -> Axes:
-        (left, bottom), (right, top) = self._at(x, y + height), self._at(x + width, y)
-        return self.page.add_axes((left, bottom, right - left, top - bottom))
+    def picture(self, x: float, y: float, width: float, height: float, scene: Scene) -> None:
+        grey = scene._replace(shapes=[shape._make(map(_in_grey, shape)) for shape in scene.shapes])
+        self.shapes.append(Inset(Box(x, -self.top - y - height, width, height), grey))
+
+
+def _in_grey(field: Any) -> Any:
+    """Any field of a shape. If it is a colour, it becomes the grey that is as bright."""
+    if not (isinstance(field, str) and field.startswith("#")):
+        return field
+    red, green, blue = bytes.fromhex(field[1:7])
+    return "#" + 3 * f"{round(0.3 * red + 0.6 * green + 0.1 * blue):02X}" + field[7:]
 
 
 class Strip(NamedTuple):
@@ -53,27 +50,20 @@ class Strip(NamedTuple):
     draw: Callable[[Pen], None]
 
 
-def pdf(strips: Sequence[Strip], *, paper: str, title: str, corner: str, footer: str) -> bytes:
-    """The same bytes each time, whatever the date and the user's matplotlib settings."""
-    height = PAPERS[paper][1]
-    pages: list[list[tuple[float, Strip]]] = []
-    top = height
+def pages(strips: Sequence[Strip], *, paper: str, title: str, corner: str, footer: str) -> Iterator[Scene]:
+    width, height = PAPERS[paper]
+    sheets, top = list[list[Shape]](), height
     for strip in strips:
         if top + strip.height > height - FOOTING:
-            pages.append([])
+            sheets.append([])
             top = HEADING
-        pages[-1].append((top, strip))
+        pen = Pen(sheets[-1], top)
+        pen.rule(0, -0.07, WIDTH, 1.0)
+        strip.draw(pen)
         top += strip.height
-
-    buffer, metadata = io.BytesIO(), {"Title": title, "CreationDate": None, "Creator": "gamekit", "Producer": None}
-    with matplotlib.style.context("default"), PdfPages(buffer, metadata=metadata) as file:
-        for number, placed in enumerate(pages, start=1):
-            pen = Pen(Figure(figsize=PAPERS[paper]), 0)
-            pen.write(0, 0.55, title, size=14, bold=True)
-            pen.write(3.9, 0.6, corner)
-            pen.write(0, height - FOOTING + 0.08, f"Page {number} of {len(pages)}. {footer}", size=7)
-            for top, strip in placed:
-                pen.rule(0, top - 0.07, WIDTH, 1.0)
-                strip.draw(Pen(pen.page, top))
-            file.savefig(pen.page)
-    return buffer.getvalue()
+    for number, shapes in enumerate(sheets, start=1):
+        pen = Pen(shapes, 0)
+        pen.write(0, 0.55, title, size=14, bold=True)
+        pen.write(3.9, 0.6, corner)
+        pen.write(0, height - FOOTING + 0.08, f"Page {number} of {len(sheets)}. {footer}", size=7)
+        yield Scene(shapes, Box((WIDTH - width) / 2, -height, width, height), 100 * width)

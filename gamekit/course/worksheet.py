@@ -4,12 +4,13 @@ from collections.abc import Iterator
 from functools import partial
 from typing import NamedTuple
 
+from gamekit.core import runtime
 from gamekit.core.settings import checked_int, checked_name
-from gamekit.course.printing import PAPERS, WIDTH, Pen, Strip, pdf
+from gamekit.course.printing import PAPERS, WIDTH, Pen, Strip, pages
 from gamekit.course.puzzles import KINDS, LEVELS, Puzzle, puzzle
 from gamekit.course.puzzles.tricky_ways import WayPuzzle
 from gamekit.course.puzzles.tunnelz import WinPuzzle
-from gamekit.draw import tricky_ways as draw
+from gamekit.draw.tricky_ways.scenes import board_scene
 from gamekit.tricky_ways import Board, Turn
 from gamekit.tunnelz import Game
 
@@ -69,20 +70,20 @@ def plan(game: str, puzzles: int, level: str, seed: int) -> list[Item]:
     items: list[Item] = []
     for turn, name in enumerate(games):
         share = len(range(turn, puzzles, len(games)))
-        levels = sorted((LEVELS * share)[:share], key=LEVELS.index) if level == "mixed" else [level] * share
-        for grade in levels:
+        for grade in sorted((LEVELS * share)[:share], key=LEVELS.index) if level == "mixed" else [level] * share:
             items.append(Item(len(items) + 1, name, grade, seed * MAX_PUZZLES + len(items)))
     return items
 
 
 def worksheet(items: list[Item], *, paper: str) -> Worksheet:
-    paper, title = checked_name(paper, PAPERS, "paper"), f"Puzzle sheet {items[0].seed // MAX_PUZZLES}"
+    with runtime.needing_libraries("A worksheet"):
+        from gamekit.draw.figures import pdf
+    title = f"Puzzle sheet {items[0].seed // MAX_PUZZLES}"
+    laid_out = partial(pages, paper=checked_name(paper, PAPERS, "paper"), title=title, footer=_FOOTER)
     made = [(item, puzzle(item.game, level=item.level, seed=item.seed)) for item in items]
-    answers = [Strip(2.32, partial(_answer, item, one)) for item, one in made]
-    return Worksheet(
-        pdf(list(_questions(made)), paper=paper, title=title, corner="Name:", footer=_FOOTER),
-        pdf(answers, paper=paper, title=title, corner="Answer key, for the teacher", footer=_FOOTER),
-    )
+    sheet = laid_out(list(_questions(made)), corner="Name:")
+    key = laid_out([Strip(2.32, partial(_answer, *both)) for both in made], corner="Answer key, for the teacher")
+    return Worksheet(pdf(sheet, title), pdf(key, title))
 
 
 def _questions(made: list[tuple[Item, Puzzle]]) -> Iterator[Strip]:
@@ -101,10 +102,10 @@ def _tricky_ways_rules(pen: Pen) -> None:
     example = WayPuzzle(Board.parse("D1 B2 H0/E3 . C1/A2 G0 F0"), Turn.parse("slide b1; jump a2 3; roll n"))
     pen.write(0, 0, "Tricky Ways", size=12, bold=True)
     pen.write(0, 0.25, _TRICKY_WAYS, size=9)
-    example._draw(pen.axes(0, 1.85, 2.2, 2.2), colour=False)
+    pen.picture(0, 1.85, 2.2, 2.2, example._scene(colour=False))
     pen.write(2.35, 1.95, "Example", bold=True)
     pen.write(2.35, 2.17, f"{example.task}\n\n{example._explanation()}", size=9, width=2.45)
-    example._draw(pen.axes(WIDTH - 2.2, 1.85, 2.2, 2.2), solved=True, colour=False)
+    pen.picture(WIDTH - 2.2, 1.85, 2.2, 2.2, example._scene(solved=True, colour=False))
 
 
 def _tunnelz_rules(pen: Pen) -> None:
@@ -112,28 +113,26 @@ def _tunnelz_rules(pen: Pen) -> None:
     pen.write(0, 0, "Tunnelz", size=12, bold=True)
     pen.write(0, 0.25, _TUNNELZ, size=9)
     pen.write(0, 2.8, f"Example. {example.task}", bold=True)
-    example._draw(pen.axes(0, 3.0, WIDTH, 1.55), colour=False)
+    pen.picture(0, 3.0, WIDTH, 1.55, example._scene(colour=False))
     pen.write(0, 4.67, f"Answer: {example._explanation()}")
-    example._draw(pen.axes(0, 4.88, WIDTH, 1.55), solved=True, colour=False)
+    pen.picture(0, 4.88, WIDTH, 1.55, example._scene(solved=True, colour=False))
 
 
 def _way_question(item: Item, one: WayPuzzle, pen: Pen) -> None:
     pen.write(0, 0, f"{item.number}. {one.task}", bold=True)
-    one._draw(pen.axes(0, 0.22, 2.2, 2.2), colour=False)
+    pen.picture(0, 0.22, 2.2, 2.2, one._scene(colour=False))
     prompts = [*(f"{step}." for step in range(1, LEVELS.index(one.level) + 2)), "Roll:"]
     for line, prompt in enumerate(prompts):
         pen.write(2.35, 0.5 + 0.45 * line, prompt)
         pen.rule(2.75, 0.65 + 0.45 * line, 2.0)
     pen.write(2.35, 2.25, "Draw the marble's way on the right.", size=9)
     blank = Board((None,) * len(one.game.board.layout), one.game.board.cubes)
-    ax = draw.board(blank, pen.axes(WIDTH - 2.2, 0.22, 2.2, 2.2), colour=False)
-    for rule in (ax.hlines, ax.vlines):
-        rule([-0.5, 0.5], -1.5, 1.5, color="black", linewidth=0.5, zorder=3)
+    pen.picture(WIDTH - 2.2, 0.22, 2.2, 2.2, board_scene(blank, colour=False))
 
 
 def _win_question(item: Item, one: Puzzle, pen: Pen) -> None:
     pen.write(0, 0, f"{item.number}. {one.task}", bold=True)
-    one._draw(pen.axes(0, 0.2, WIDTH, 1.6), colour=False)
+    pen.picture(0, 0.2, WIDTH, 1.6, one._scene(colour=False))
     pen.write(0, 1.95, "Move:")
     pen.rule(0.5, 2.1, 1.2)
     pen.write(1.9, 1.95, "Why it wins:")
@@ -144,11 +143,11 @@ def _answer(item: Item, one: Puzzle, pen: Pen) -> None:
     grade = f"{one.level.title()}. {one._MEANINGS[one.level]}"
     call = f'In a notebook: course.puzzle("{item.game}", level="{item.level}", seed={item.seed})'
     if isinstance(one, WayPuzzle):
-        one._draw(pen.axes(0, 0, 2.18, 2.18), solved=True, colour=False)
+        pen.picture(0, 0, 2.18, 2.18, one._scene(solved=True, colour=False))
         pen.write(2.35, 0, f"{item.number}. {one.task}", bold=True)
         pen.write(2.35, 0.3, f"{one._explanation()}\n\nAny other way that does the task is right too.")
         pen.write(2.35, 1.75, f"{grade}\nAs text: {one.solution}\n{call}", size=7)
     else:
         pen.write(0, 0, f"{item.number}. {one._explanation()}", size=9, bold=True, width=WIDTH * 0.88)
-        one._draw(pen.axes(0, 0.35, WIDTH, 1.6), solved=True, colour=False)
+        pen.picture(0, 0.35, WIDTH, 1.6, one._scene(solved=True, colour=False))
         pen.write(0, 2.02, f"{grade} {call}", size=7)

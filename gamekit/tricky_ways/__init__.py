@@ -12,4 +12,5 @@ _games.register_game(
     picture="gamekit.draw.tricky_ways.scenes:game_scene",
     measures="gamekit.tricky_ways.measures:MEASURES",
     board="gamekit.widgets.tricky_ways:TrickyWaysBoard",
+    puzzles="gamekit.course.puzzles.tricky_ways:random_puzzle",
 )

@@ -13,4 +13,5 @@ _games.register_game(
     engine="gamekit.tunnelz.fast.engine:Engine",
     picture="gamekit.draw.tunnelz:game_scene",
     board="gamekit.widgets.tunnelz:TunnelzCube",
+    puzzles="gamekit.course.puzzles.tunnelz:random_puzzle",
 )

@@ -4,7 +4,8 @@ from gamekit import SettingsError, course, widgets
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
 from gamekit.course.puzzles import KINDS, LEVELS
-from gamekit.draw.pictures import picture
+from gamekit.draw.pictures import scene_of
+from tests.draw.looking import words_in
 
 each_level = pytest.mark.parametrize("level", LEVELS)
 each_game = pytest.mark.parametrize("game", KINDS)
@@ -66,7 +67,7 @@ def test_a_seed_gives_the_same_puzzle_for_ever():
 def test_other_seeds_give_other_puzzles_which_draw_themselves_without_the_answer(game):
     puzzles = [course.puzzle(game, seed=seed) for seed in range(5)]
     assert len({repr(puzzle) for puzzle in puzzles}) == 5
-    assert picture(puzzles[1]).get_suptitle() == puzzles[1].task and puzzles[1].solution not in repr(puzzles[1])
+    assert puzzles[1].task in " ".join(words_in(scene_of(puzzles[1]))) and puzzles[1].solution not in repr(puzzles[1])
 
 
 @each_game

@@ -4,11 +4,15 @@ import sys
 
 import matplotlib
 import pytest
+from matplotlib.transforms import Bbox
 from pypdf import PdfReader
 
 from gamekit import course
 from gamekit.cli import main
-from gamekit.course import printing, worksheet
+from gamekit.course import worksheet
+from gamekit.draw import figures
+from gamekit.draw.scene import Inset, Text
+from tests.draw.looking import extent
 
 SMALL = ["--puzzles", "2", "--seed", "7"]
 
@@ -57,14 +61,15 @@ def test_another_process_gives_the_same_bytes(folder, tmp_path):
 
 def test_no_words_run_off_the_page_or_into_each_other(monkeypatch):
     pages = []
-    monkeypatch.setattr(printing.PdfPages, "savefig", lambda _, page: pages.append(page))
+    monkeypatch.setattr(figures, "pdf", lambda more, _: pages.extend(more))
     worksheet.worksheet(worksheet.plan("both", 2, "hard", 0), paper="Letter")
     assert len(pages) == 3
     for page in pages:
-        assert tuple(page.get_size_inches()) == (8.5, 11)
-        boxes = [artist.get_window_extent() for artist in (*page.texts, *page.axes)]
-        assert all(page.bbox.padded(-0.3 * page.dpi).count_contains(box.corners()) == 4 for box in boxes)
-        assert [box.padded(-2).count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
+        assert (page.box.width, page.box.height) == (8.5, 11)
+        boxes = [extent(shape) for shape in page.shapes if isinstance(shape, Text) and shape.words]
+        boxes += [Bbox.from_bounds(*shape.box) for shape in page.shapes if isinstance(shape, Inset)]
+        assert all(Bbox.from_bounds(*page.box).padded(-0.3).count_contains(box.corners()) == 4 for box in boxes)
+        assert [box.padded(-0.02).count_overlaps(boxes) for box in boxes] == [1] * len(boxes)
 
 
 def test_a_mixed_sheet_goes_from_easy_to_hard_in_each_game():

@@ -1,13 +1,16 @@
+import io
 from functools import partial
 from itertools import pairwise
 
 import matplotlib.pyplot as plt
 import numpy as np
 import pytest
+from matplotlib.collections import LineCollection
+from matplotlib.colors import to_rgb
 from matplotlib.text import Text
 
 from gamekit import SettingsError, Study, simulate
-from gamekit.draw import charts
+from gamekit.draw import charts, fonts
 from gamekit.draw.figures import new_figure
 from gamekit.study import StudyResult, Variant
 from tests.study import planted, race
@@ -162,3 +165,50 @@ def test_mistakes_name_their_cause(result):
     ):
         with pytest.raises(SettingsError, match=message):
             chart()
+
+
+EACH_CHART = [
+    charts.histogram,
+    charts.ecdf,
+    charts.seat_bars,
+    charts.score_over_time,
+    partial(charts.forest, measure="score"),
+    partial(charts.estimates, measure="win share by seat"),
+    partial(charts.estimates, measure="win share by seat", over="line"),
+    partial(charts.heat_map, measure="seat gap"),
+]
+
+
+@pytest.mark.parametrize("chart", EACH_CHART)
+def test_a_chart_is_legible_in_a_dark_style(result, chart):
+    with plt.style.context("dark_background"):
+        ax = chart(result)
+    plt.close(ax.figure)
+    assert to_rgb(ax.figure.get_facecolor()) == (0, 0, 0)
+    on_cells = ax.texts[:-1]  # only a heat map has any
+    inks = [text.get_color() for text in ax.findobj(Text) if text.get_text() and text not in on_cells]
+    inks += [line.get_color() for line in ax.lines]
+    inks += [colour for lines in ax.findobj(LineCollection) for colour in lines.get_colors()]
+    luminance = np.array([to_rgb(ink) for ink in inks]) ** 2.2 @ [0.2126, 0.7152, 0.0722]
+    assert (luminance.min() + 0.05) / 0.05 > 4.5  # the contrast that WCAG asks of text
+
+
+@pytest.mark.skipif(len(fonts.families("棋", ["DejaVu Sans"])) == 1, reason="no such font here")
+@pytest.mark.filterwarnings("error:Glyph")
+def test_chinese_and_japanese_names_are_drawn_as_letters(caplog):
+    variants = {name: Variant(race.Rules(), parameters={"line": name}) for name in ("標準规则", "あたらしい")}
+    result = Study(variants, players="stepper", games=10).run()
+    for chart in EACH_CHART:
+        ax = drawn(chart, result, title="先手が有利" * 12)
+        ax.figure.savefig(io.BytesIO(), format="pdf")
+        assert ax.get_tightbbox().x1 <= 900
+    assert not caplog.records
+
+
+@pytest.mark.parametrize("chart", EACH_CHART)
+def test_the_text_of_a_chart_changes_with_its_numbers(chart):
+    def text(seed):
+        result = Study.grid(race.Rules, {"line": [5, 7]}, players="stepper", games=20, seed=seed).run()
+        return drawn(chart, result).figure._repr_mimebundle_()["text/plain"]
+
+    assert text(1) == text(1) != text(2)

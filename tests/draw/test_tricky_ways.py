@@ -1,24 +1,17 @@
 import numpy as np
 import pytest
-from matplotlib.colors import to_rgb
 
 from gamekit import GamekitError, draw
 from gamekit import tricky_ways as tw
 from gamekit.draw.figures import png
 from gamekit.draw.tricky_ways import plan
+from tests.draw.looking import pixels, where_coloured
 
 LONGEST = tw.Board.parse(". D2 F2/H1 A0 B2/G1f E0 C3").roll("e")
 
 
-def pixels(figure):
-    figure.canvas.draw()
-    return np.asarray(figure.canvas.buffer_rgba())[..., :3].astype(int)
-
-
 def has_colour(ax, point, colour):
-    picture = pixels(ax.figure)
-    x, y = ax.transData.transform(point)
-    return np.abs(picture[len(picture) - 1 - int(y), int(x)] - np.multiply(to_rgb(colour), 255)).max() < 3
+    return bool(where_coloured(ax, [point], colour))
 
 
 def test_grooves_ways_and_marbles_are_where_the_model_has_them():

@@ -3,7 +3,10 @@ import pytest
 
 from gamekit import draw
 from gamekit.draw.figures import png
+from gamekit.draw.scene import Rectangle, Text
+from gamekit.draw.style import ORANGE
 from gamekit.tunnelz import Game
+from tests.draw.looking import extent, where_coloured, words_in_pdf
 
 GAME = Game(moves="x+33 x+33 x-33 z+11")
 
@@ -29,7 +32,7 @@ def test_the_layers_show_half_a_block_outside():
 def test_labels_stay_text():
     ax = draw.tunnelz.layers(GAME, labels={(1, 1, 1): r"$\bad$"}, columns=3)
     assert png(ax.figure)
-    assert r"\$\bad\$" in [text.get_text() for text in ax.texts]
+    assert r"$\bad$" in words_in_pdf(ax.figure)
 
 
 @pytest.mark.parametrize("picture", [draw.tunnelz.cube, draw.tunnelz.layers])
@@ -39,6 +42,13 @@ def test_marks_and_paths_show(picture, extra):
 
 
 def test_each_move_is_starred_on_its_own_side():
-    ax = draw.tunnelz.sides("x+24 z-15")
-    stars = [tuple(point) for line in ax.lines for point in line.get_xydata()]
-    assert stars == [(2, 4), (5 * draw.tunnelz.flat.ACROSS + 1, 5)]
+    ax, across = draw.tunnelz.sides("x+24 z-15"), draw.tunnelz.flat.ACROSS
+    mouths = [(side * across + a, b) for side in range(6) for a in range(1, 6) for b in range(1, 6)]
+    assert where_coloured(ax, mouths, ORANGE) == [(2, 4), (5 * across + 1, 5)]
+
+
+def test_a_block_that_sticks_out_stays_clear_of_the_heading():
+    shapes = draw.tunnelz.flat.layers_scene(Game(moves="y+31 y+31 y+31")).shapes
+    (heading,) = (shape for shape in shapes if isinstance(shape, Text) and shape.words == "z = 1")
+    top = max(shape.box.bottom + shape.box.height for shape in shapes if isinstance(shape, Rectangle))
+    assert 6 < top < extent(heading).y0 - 0.25

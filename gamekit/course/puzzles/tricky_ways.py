@@ -1,19 +1,19 @@
 """Tricky Ways puzzles: build the longest way that so many modifications allow, in Version 1."""
 
-from __future__ import annotations
-
+from itertools import takewhile
 from typing import ClassVar
 
 import numpy as np
-from matplotlib.axes import Axes
 
 from gamekit.core.words import counted
 from gamekit.course.feedback import Mistake
 from gamekit.course.puzzles.base import LEVELS, Puzzle
-from gamekit.draw import tricky_ways as draw
-from gamekit.search import a_star
+from gamekit.draw.scene import Scene
+from gamekit.draw.tricky_ways.scenes import board_scene
+from gamekit.search import a_star, solve
 from gamekit.tricky_ways import Board, Game, Modification, Route, Turn, all_routes
-from gamekit.tricky_ways.frame import SIDE_NAMES
+from gamekit.tricky_ways.cubes import Pose
+from gamekit.tricky_ways.frame import CELLS, SIDE_NAMES
 from gamekit.tricky_ways.problems import BuildWay
 
 FEWEST_POINTS = 5
@@ -27,42 +27,28 @@ class WayPuzzle(Puzzle):
         level: f"It takes {counted(number, 'modification')}: fewer score less, and no others score more."
         for number, level in enumerate(LEVELS, start=1)
     }
-    _INCHES = (5.6, 4.2)
 
     game: Game
 
     def __init__(self, board: Board, turn: Turn) -> None:
         self.game, self._turn, self.solution = Game(board=board), turn, str(turn)
         self._roll = self.game.board_after(turn.modifications).roll(turn.side)
-        self._allowed = counted(len(turn.modifications), "modification")
+        self._goal, self._allowed = str(self._roll.goal), counted(len(turn.modifications), "modification")
         self.level = LEVELS[len(turn.modifications) - 1]
         self.task = f"With {self._allowed}, roll {self._roll.points} points into goal {self._roll.goal}."
-
-    @classmethod
-    def _random(cls, level: str, rng: np.random.Generator) -> WayPuzzle:
-        modifications = LEVELS.index(level) + 1
-        while True:
-            board = Board.random(rng)
-            points, turn = _longest(board, modifications)
-            if turn and points > _longest(board, modifications - 1)[0]:
-                return cls(board, turn)
 
     def _judge(self, answer: str) -> str:
         turn = Turn.parse(answer)
         if len(turn.modifications) > len(self._turn.modifications):
-            raise Mistake(f"This puzzle allows {self._allowed}, and you made {len(turn.modifications)}.", self._draw)
+            raise Mistake(f"This puzzle allows {self._allowed}, and you made {len(turn.modifications)}.", self._scene)
         roll = self.game.board_after(turn.modifications).roll(turn.side)
         if (roll.goal, roll.points) != (self._roll.goal, self._roll.points):
             end = f"scores {roll.points} into {roll.goal}" if roll.goal else f"meets a dead end: {roll.dead_end}"
-            raise Mistake(f"Your marble {end}. {self.task}", lambda ax: draw.board(roll, ax, highlight=self._goal))
+            raise Mistake(f"Your marble {end}. {self.task}", lambda: board_scene(roll, highlight=self._goal))
         return f"That is {roll.points} points, the most that {self._allowed} can give here."
 
-    @property
-    def _goal(self) -> list[str]:
-        return [str(self._roll.goal)]
-
-    def _draw(self, ax: Axes, *, solved: bool = False, colour: bool = True) -> None:
-        draw.board(self._roll if solved else self.game.board, ax, highlight=self._goal, colour=colour)
+    def _scene(self, *, solved: bool = False, colour: bool = True) -> Scene:
+        return board_scene(self._roll if solved else self.game.board, highlight=self._goal, colour=colour)
 
     def _explanation(self) -> str:
         made = self._turn.modifications
@@ -75,24 +61,35 @@ class WayPuzzle(Puzzle):
         return f"<Puzzle, {self.level}: {self.game.board}. {self.task}>"
 
 
-def _longest(board: Board, modifications: int) -> tuple[int, Turn | None]:
-    """The most points that so many modifications can give, and how. Ways below `FEWEST_POINTS` count as nothing."""
-    for route in all_routes():
-        if route.points < FEWEST_POINTS:
-            break
-        if len(route.misfits(board)) <= modifications and (turn := _building(board, route, modifications)):
-            return route.points, turn
-    return 0, None
+def random_puzzle(level: str, rng: np.random.Generator) -> WayPuzzle:
+    modifications = LEVELS.index(level) + 1
+    while True:
+        board = Board.random(rng)
+        best = _longest(board, modifications, FEWEST_POINTS)
+        if best and not _longest(board, modifications - 1, best.points):
+            problem = BuildWay(board, best, modifications=modifications)
+            return WayPuzzle(board, Turn(tuple(solve(a_star(problem, problem.misfits)).actions or ()), best.side))
 
 
-def _building(board: Board, route: Route, modifications: int) -> Turn | None:
-    problem = BuildWay(board, route, modifications=modifications)
-    for step in a_star(problem, problem.misfits):
-        if step.result and step.result.actions is not None:
-            return Turn(tuple(step.result.actions), route.side)
-        if step.node and step.node.f > modifications:  # A* takes the lowest f first, so no other node can do it
-            break
-    return None
+def _longest(board: Board, modifications: int, least: int) -> Route | None:
+    """The best route that so many modifications can build, among those with at least so many points."""
+    routes = takewhile(lambda route: route.points >= least, all_routes())
+    return next((route for route in routes if _can_build(board, route, modifications)), None)
+
+
+def _can_build(board: Board, route: Route, modifications: int) -> bool:
+    """Far quicker than a search of all modifications, since a slide is also a jump, and rotations can come last."""
+    if len(misfits := route.misfits(board)) > modifications:
+        return False
+
+    def fitting_pose(cell: str, place: str) -> Pose | None:
+        cube = board[cell]
+        return next((fit.pose for fit in route.fits.get(place, ()) if cube and fit.letter == cube.letter), None)
+
+    if board.empty == route.tower and all(fitting_pose(cell, cell) is not None for cell in misfits):
+        return True
+    jumps = (board.jump(cell, fitting_pose(cell, board.empty) or Pose(0)) for cell in CELLS if board[cell])
+    return modifications > 0 and any(_can_build(after, route, modifications - 1) for after in jumps)
 
 
 def _in_words(modification: Modification, board: Board) -> str:
@@ -102,4 +99,4 @@ def _in_words(modification: Modification, board: Board) -> str:
     turn = _TURNS[(modification.pose.turns - piece.pose.turns) % 4]
     if modification.kind == "rotate":
         return f"Rotate the cube on {cell} by {turn}."
-    return f"Jump the cube on {cell} to {board.empty}, {'with ' * (modification.pose != piece.pose)}{turn}."
+    return f"Jump the cube on {cell} to {board.empty}, {'' if modification.pose == piece.pose else 'with '}{turn}."

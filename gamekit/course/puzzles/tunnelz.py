@@ -1,22 +1,18 @@
 """Tunnelz puzzles: find the move that wins."""
 
-from __future__ import annotations
-
+from functools import lru_cache
 from typing import ClassVar
 
 import numpy as np
-from matplotlib.axes import Axes
-from matplotlib.collections import Collection
-from matplotlib.colors import to_rgba_array
-from matplotlib.lines import Line2D
 
 from gamekit.core.errors import SettingsError
 from gamekit.core.seeding import random_below
 from gamekit.core.words import counted
 from gamekit.course.feedback import Mistake
 from gamekit.course.puzzles.base import Puzzle
+from gamekit.draw.scene import Scene
 from gamekit.draw.style import SKY
-from gamekit.draw.tunnelz import layers
+from gamekit.draw.tunnelz.flat import layers_scene
 from gamekit.tunnelz import Game, Move, winning_moves
 from gamekit.tunnelz.cube import OTHER
 from gamekit.tunnelz.moves import cell_names
@@ -33,7 +29,6 @@ class WinPuzzle(Puzzle):
         "medium": "One move wins, but only by shoving other blocks.",
         "hard": "No move wins at once, but two do, whatever the reply.",
     }
-    _INCHES = (9, 2.6)
 
     game: Game
 
@@ -46,17 +41,6 @@ class WinPuzzle(Puzzle):
         aim = "in two moves, whatever the reply. Find the first" if self.level == "hard" else "with one move"
         self.task = f"{self._colour.title()} to play and win {aim}."
 
-    @classmethod
-    def _random(cls, level: str, rng: np.random.Generator) -> WinPuzzle:
-        while True:
-            game = Game()
-            while not game.is_over and len(game.blocks) < BLOCKS.stop:
-                if len(game.blocks) in BLOCKS:
-                    grade, answers = _graded(game)
-                    if grade == level and 0 < len(answers) <= MOST_ANSWERS:
-                        return cls(game)
-                game = game.play(_careless_move(game, rng))
-
     def _judge(self, answer: str) -> str:
         move, us, them = Move(answer), self._colour.title(), OTHER[self._colour].title()
         after = self.game.play(move)
@@ -67,7 +51,7 @@ class WinPuzzle(Puzzle):
         elif self.level != "hard":
             raise Mistake(
                 f"After {move}, {us}'s two sides are not joined. Its largest group is marked in blue.",
-                lambda ax: layers(after, ax, marks=dict.fromkeys(after.groups(self._colour)[0], SKY), moves=[move]),
+                lambda: layers_scene(after, marks=dict.fromkeys(after.groups(self._colour)[0], SKY), moves=[move]),
             )
         else:
             reply = next(reply for reply in after.legal_moves() if not _wins_now(after.play(reply), self._colour))
@@ -75,7 +59,7 @@ class WinPuzzle(Puzzle):
             end = shown.status if shown.is_over else f"Then no move wins for {us}."
             problem = f"After {move}, {them} can answer {reply}. {end}"
         moves = shown.history[len(self.game.history) :]
-        raise Mistake(problem, lambda ax: layers(shown, ax, path=shown.winning_path, moves=moves))
+        raise Mistake(problem, lambda: layers_scene(shown, path=shown.winning_path, moves=moves))
 
     def _why(self, move: Move) -> str:
         after = self.game.play(move)
@@ -84,14 +68,12 @@ class WinPuzzle(Puzzle):
             shove = f"shoves {counted(shoved, 'block')} and " if shoved else ""
             return f"{move} {shove}completes the path {cell_names(after.winning_path)}."
         threats = after.threats(self._colour)
-        plan = f"threatens to win with {', '.join(threats[:4])}{' and more' * (len(threats) > 4)}"
+        plan = f"threatens to win with {', '.join(threats[:4])}{' and more' if threats[4:] else ''}"
         return f"{move} {plan if threats else 'prepares a win'}, and no reply stops {self._colour.title()}."
 
-    def _draw(self, ax: Axes, *, solved: bool = False, colour: bool = True) -> None:
+    def _scene(self, *, solved: bool = False, colour: bool = True) -> Scene:
         game = self.game.play(self.solution) if solved else self.game
-        layers(game, ax, path=game.winning_path, moves=[self.solution] * solved)
-        if not colour:
-            _turn_grey(ax)
+        return layers_scene(game, path=game.winning_path, moves=self.solution if solved else ())
 
     def _explanation(self) -> str:
         others = f"Also right: {', '.join(self._answers[1:])}." if self._answers[1:] else "No other move does it."
@@ -101,16 +83,29 @@ class WinPuzzle(Puzzle):
         return f"<Puzzle, {self.level}: {' '.join(self.game.history)}. {self.task}>"
 
 
+def random_puzzle(level: str, rng: np.random.Generator) -> WinPuzzle:
+    while True:
+        game = Game()
+        while not game.is_over and len(game.blocks) < BLOCKS.stop:
+            # Looking three plies ahead takes most of the time, and only a hard puzzle needs it.
+            if len(game.blocks) in BLOCKS and (level == "hard" or game.threats(game.colour_to_move)):
+                grade, answers = _graded(game)
+                if grade == level and 0 < len(answers) <= MOST_ANSWERS:
+                    return WinPuzzle(game)
+            game = game.play(_careless_move(game, rng))
+
+
+@lru_cache(maxsize=1)  # a position that has just passed is graded again as it becomes a puzzle
 def _graded(game: Game) -> tuple[str, list[Move]]:
     """The level, and all the right answers, the plainest first."""
-    if at_once := winning_moves(game, plies=1):
+    if at_once := game.threats(game.colour_to_move):
         answers = sorted(at_once, key=lambda move: len(game.preview(move).shoved))
         return "medium" if game.preview(answers[0]).shoved else "easy", answers
     return "hard", list(winning_moves(game, plies=3))
 
 
 def _wins_now(game: Game, colour: str) -> bool:
-    return game.winning_colour == colour if game.is_over else bool(winning_moves(game, plies=1))
+    return game.winning_colour == colour if game.is_over else bool(game.threats(colour))
 
 
 def _careless_move(game: Game, rng: np.random.Generator) -> Move:
@@ -119,16 +114,3 @@ def _careless_move(game: Game, rng: np.random.Generator) -> Move:
     wanted = set(game.cheapest_path(game.colour_to_move if random_below(rng, 3) else OTHER[game.colour_to_move]))
     useful = [move for move in legal if game.blocks and wanted.intersection(move.cells[:2])] or legal
     return useful[random_below(rng, len(useful))]
-
-
-def _turn_grey(ax: Axes) -> None:
-    def grey(colours: object) -> np.ndarray:
-        rgba = to_rgba_array(colours)  # type: ignore[arg-type]
-        rgba[:, :3] = rgba[:, :3] @ [[0.3], [0.6], [0.1]]
-        return rgba
-
-    for artist in ax.get_children():
-        if isinstance(artist, Collection):
-            artist.set(facecolor=grey(artist.get_facecolor()), edgecolor=grey(artist.get_edgecolor()))
-        elif isinstance(artist, Line2D):
-            artist.set(color=grey(artist.get_color())[0])

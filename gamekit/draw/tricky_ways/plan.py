@@ -55,8 +55,10 @@ def plan(
         if piece:
             kind = board.cubes.by_letter[piece.letter]
             yield from cube(kind, piece.pose, tuple(CENTRE[cell]), cell in tunnels, palette)
-        elif board.layout.count(None) == 1:  # a search also draws frames that are only partly filled
+        elif board.layout.count(None) == 1:
             yield Text(CENTRE[cell], "empty", 0.17)
+        else:  # a frame that is only partly filled, in a search or on a worksheet
+            yield Rectangle(around(CENTRE[cell], 1), None, palette.edge, 0.012)
         yield Text(CENTRE[cell] + (0.33, -0.36), cell, 0.14, palette.edge if piece else INK)
     for goal in GOALS:
         yield Circle(CENTRE[goal], 0.34, palette.hollow, palette.edge, 0.02)
