@@ -187,7 +187,7 @@ def test_a_chart_is_legible_in_a_dark_style(result, chart):
     assert to_rgb(ax.figure.get_facecolor()) == (0, 0, 0)
     on_cells = ax.texts[:-1]  # only a heat map has any
     inks = [text.get_color() for text in ax.findobj(Text) if text.get_text() and text not in on_cells]
-    inks += [line.get_color() for line in ax.lines]
+    inks += [line.get_markeredgecolor() for line in ax.lines]
     inks += [colour for lines in ax.findobj(LineCollection) for colour in lines.get_colors()]
     luminance = np.array([to_rgb(ink) for ink in inks]) ** 2.2 @ [0.2126, 0.7152, 0.0722]
     assert (luminance.min() + 0.05) / 0.05 > 4.5  # the contrast that WCAG asks of text
