@@ -183,13 +183,10 @@ function showNotice(model, el, root, signal) {
 export default {
   initialize({ model }) {
     const notebook = notebookOf(model);
-    if (isPlayPage()) {
-      keepInTab(model);
-    } else if (notebook?.cells) {
-      model.on("change:shelf", () => keepInCell(model));
-      savePictures(model, notebook);
-      wake(model, notebook);
-    }
+    if (!notebook?.cells) return;
+    model.on("change:shelf", () => keepInCell(model));
+    savePictures(model, notebook);
+    wake(model, notebook);
   },
 
   render({ model, el }) {
@@ -202,7 +199,10 @@ export default {
       showNotice(model, el, root, life.signal);
     };
     begin();
-    keepInCell(model); // work that a reload dropped. Not sooner: a view that is not on show may be another file's
+    // Neither may come sooner. A page misses changes to parts that it has not loaded yet, and a kernel's view that is
+    // not on show may belong to a file that has since been replaced.
+    if (isPlayPage()) keepInTab(model);
+    else keepInCell(model);
     return () => life.abort();
   },
 };
