@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import heapq
+import sys
 from collections import defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
@@ -23,6 +24,7 @@ from gamekit.search.problem import (
     estimate,
     format_number,
     label,
+    plus,
     require,
 )
 from gamekit.search.running import PATH_MEMBERS
@@ -135,7 +137,7 @@ def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_0
         counterexample([state, other], [action], cost)
         for state, edges in survey.edges.items()
         for action, other, cost in edges
-        if _exceeds(h[state], cost + h[other])
+        if _exceeds(h[state], plus(cost, h[other]))
     )
     inconsistency = overestimate if overestimate and not overestimate.actions else next(drops, None)
     return HeuristicReport(problem, len(h), exhaustive, bool(ways), overestimate, inconsistency)
@@ -143,7 +145,7 @@ def check_heuristic(problem: Problem, heuristic: Heuristic, *, limit: int = 60_0
 
 def _exceeds(value: float, bound: float) -> bool:
     """Rounding alone, as in a sum of square roots, is no fault of a heuristic."""
-    return value > bound and not isclose(value, bound, rel_tol=1e-9, abs_tol=1e-12)
+    return value > bound and (value > sys.float_info.max or not isclose(value, bound, rel_tol=1e-9, abs_tol=1e-12))
 
 
 class _Survey:
@@ -162,8 +164,8 @@ class _Survey:
         return self.edges[state]
 
     def follow(self, steps: Iterable[Step], most: int) -> bool:
-        """Run a search until more than `most` states are known, and say whether it ended first."""
-        return all(len(self.states) <= most for _ in steps)
+        """Run a search until more than `most` states are known, and say whether it came to its end first."""
+        return all(len(self.states) <= most and not (step.result and step.result.status == "limit") for step in steps)
 
     def ways_to_goals(self) -> list[Node]:
         """For each state, its cheapest known way to a goal: Dijkstra's algorithm, backwards from all goals at once."""
@@ -179,7 +181,7 @@ class _Survey:
             node = heapq.heappop(heap)[-1]
             if ways.setdefault(node.state, node) is node:
                 for action, state, cost in into[node.state]:
-                    if (length := (node.g + cost, node.depth + 1)) < cheapest.get(state, (inf, 0)):
+                    if (length := (plus(node.g, cost), node.depth + 1)) < cheapest.get(state, (inf, 0)):
                         cheapest[state] = length
                         heapq.heappush(heap, (*length, next(order), Node(state, node, action, cost)))
         return list(ways.values())

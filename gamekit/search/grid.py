@@ -17,7 +17,8 @@ MAX_SIDE = 200
 WALL, FLOOR, START, GOAL = "#", ".", "S", "G"
 SYMBOLS = f"{WALL}{FLOOR}{START}{GOAL}23456789"
 _LEGEND = "Use . for floor, # for a wall, 2 to 9 for a weight, S for the start and G for the goal."
-_SPELLINGS = str.maketrans("X█■·_1", "###...", "\ufeff\u200b\x1a")
+_SPELLINGS = str.maketrans("X█■·_1", "###...")
+_QUOTES, _COMMAS = "\"'“”", ",;\uff0c\uff1b"  # the last two are as wide as a Chinese letter
 _DIRECTIONS = {"north": (0, -1), "east": (1, 0), "south": (0, 1), "west": (-1, 0)}
 
 Cell = tuple[int, int]
@@ -27,7 +28,8 @@ Cell = tuple[int, int]
 class Grid(DrawnProblem):
     """A map as text, a row to a line or with `/` between rows.
 
-    `.` is floor, `#` a wall, `S` the start and `G` the goal. A state is `(x, y)`, from `(0, 0)` at the top left.
+    `.` is floor, `#` a wall, `S` the start and `G` the goal. In a spreadsheet, a blank cell is floor.
+    A state is `(x, y)`, from `(0, 0)` at the top left.
     A move goes north, east, south or west, and costs the weight of the cell that it enters: 1, or the cell's digit.
 
     >>> from gamekit import search
@@ -126,21 +128,47 @@ def _rows(text: object) -> tuple[str, ...]:
     too_large = LimitError(f"The grid is larger than the limit of {MAX_SIDE} by {MAX_SIDE} cells.")
     if len(text) > MAX_BYTES:
         raise too_large
-    clean = unicodedata.normalize("NFKC", text).upper().translate(_SPELLINGS)  # NFKC undoes an autocorrected "..."
-    rows: list[str] = []
-    for line in filter(str.strip, clean.replace("/", "\n").splitlines()):
-        pieces = re.findall(r"[^\s,;]+", line)
-        row, place = "".join(pieces), f"Row {len(rows) + 1} of the grid, {quoted(line.strip())},"
+    lines = re.sub("[\ufeff\u200b\x1a]", "", text).replace("/", "\n").splitlines()
+    table, rows = _table(lines), list[str]()
+    for line, pieces in table:
+        row, place = "".join(map(_symbols, pieces)), f"Row {len(rows) + 1} of the grid, {quoted(line.strip())},"
         if len(row) > MAX_SIDE or len(rows) == MAX_SIDE:
             raise too_large
-        if unknown := [symbol for symbol in row if symbol not in SYMBOLS]:
-            raise NotationError(f"{place} has {unknown[0]!r}. {_LEGEND}")
+        if not set(row) <= set(SYMBOLS):
+            unknown = next(typed for typed in "".join(pieces) if not set(_symbols(typed)) <= set(SYMBOLS))
+            raise NotationError(f"{place} has {unknown!r}. {_LEGEND}")
         if 1 < len(pieces) < len(row):
             raise NotationError(f"{place} has gaps between only some cells. Write . for floor, and weights up to 9.")
         if rows and len(row) != len(rows[0]):
             raise NotationError(f"{place} has {len(row)} cells, but row 1 has {len(rows[0])}. Write . for floor.")
         rows.append(row)
+    if FLOOR not in "".join(rows) and any(re.search(r"[^\s,;]  +[^\s,;]", line) for line, _ in table):
+        raise NotationError(
+            "This grid seems to have spaces for floor, but a space only parts cells. Write . for floor."
+        )
     return tuple(rows)
+
+
+def _symbols(typed: str) -> str:
+    return unicodedata.normalize("NFKC", typed).upper().translate(_SPELLINGS)  # NFKC undoes an autocorrected "..."
+
+
+def _table(lines: list[str]) -> list[tuple[str, list[str]]]:
+    """Each line that is a row, with its pieces. In a spreadsheet these are its cells, and a blank one is floor."""
+    lines = [line for line in lines if not re.fullmatch(r'(?i)"?sep=."?', line.strip(" "))]  # Excel's first line
+    for mark in (f"[{_COMMAS}]", "\t"):
+        rows = [(line, re.split(mark, line)) for line in lines if line.strip() or re.search(mark, line)]
+        rows = [(line, [cell.strip().strip(_QUOTES).strip() for cell in cells]) for line, cells in rows]
+        if any(len(cells) > 1 for _, cells in rows) and all(len(cell) < 2 for _, cells in rows for cell in cells):
+            while rows and not any(rows[-1][1]):
+                rows.pop()
+            width = max((x + 1 for _, cells in rows for x, cell in enumerate(cells) if cell), default=0)
+            # Editors take the tabs off the end of a line, but a missing comma is a slip.
+            missing = [""] * min(width, MAX_SIDE + 1) if mark == "\t" else []
+            return [
+                (line, [cell or FLOOR for cell in [*cells, *missing][:width]]) for line, cells in rows[: MAX_SIDE + 1]
+            ]
+    return [(line, pieces) for line in lines if (pieces := re.findall(rf"[^\s{_COMMAS}{_QUOTES}]+", line))]
 
 
 def _only(rows: tuple[str, ...], symbol: str, what: str) -> Cell:

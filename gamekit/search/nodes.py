@@ -8,7 +8,7 @@ from itertools import count
 from operator import attrgetter
 from typing import Any
 
-from gamekit.search.problem import Heuristic, checked_edges, checked_state, estimate
+from gamekit.search.problem import Heuristic, checked_edges, checked_state, estimate, plus
 
 _arrivals = count()
 
@@ -31,12 +31,12 @@ class Node:
     """Its place in the frontier: the lowest is taken first."""
 
     def __post_init__(self) -> None:
-        self.g = self.parent.g + self.cost if self.parent else 0
+        self.g = plus(self.parent.g, self.cost) if self.parent else 0
         self.depth = self.parent.depth + 1 if self.parent else 0
 
     @property
     def f(self) -> float:
-        return self.g + self.h
+        return plus(self.g, self.h)
 
     def lineage(self) -> list[Node]:
         """The nodes from the root to this one."""

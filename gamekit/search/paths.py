@@ -8,7 +8,7 @@ from itertools import count
 from math import inf
 
 from gamekit.search.nodes import Node, PriorityQueue, Queue, Stack, children, joined, root
-from gamekit.search.problem import Heuristic, Problem, TwoWayProblem
+from gamekit.search.problem import Heuristic, Problem, TwoWayProblem, plus
 from gamekit.search.running import PATH_MEMBERS, algorithm
 from gamekit.search.steps import PathSearch, chosen, expanded, improved, pruned, started
 
@@ -235,7 +235,7 @@ def bidirectional(problem: TwoWayProblem) -> PathSearch:
     yield started(*frontiers, why="Begin at {node}, and at the goal")
     while all(frontiers):
         ahead, behind = frontiers[0].first, frontiers[1].first
-        if best and ahead.g + behind.g >= best.g:
+        if best and plus(ahead.g, behind.g) >= best.g:
             return best  # no unknown path can be cheaper
         side = 0 if ahead.rank < behind.rank else 1
         node, earlier = frontiers[side].pop(), best
@@ -246,7 +246,7 @@ def bidirectional(problem: TwoWayProblem) -> PathSearch:
                 reached[side][child.state] = child
                 frontiers[side].replace(child)
                 other = reached[1 - side].get(child.state)
-                if other and (not best or child.g + other.g < best.g):
+                if other and (not best or plus(child.g, other.g) < best.g):
                     best = joined(child, other)
         yield expanded(node, frontiers[side])
         if best and best is not earlier:

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping
 from decimal import Decimal
-from math import inf
+from math import inf, log10
 from numbers import Real
 from typing import Any, Protocol, TypeAlias
 
@@ -12,6 +12,7 @@ from gamekit.core.protocols import Game
 
 MAX_NODES = 2_000_000
 """The most nodes that may wait in a frontier, or follow from one state. It keeps a search within memory."""
+_HUGE, _LONGEST_NAME = 10**60, 300
 
 Edge: TypeAlias = tuple[Any, Any, float]
 """An action, the state that it leads to, and its cost."""
@@ -77,12 +78,32 @@ def require(problem: object, members: Iterable[str], user: str) -> None:
 def label(problem: object, state: Any) -> str:
     """The name of a state, on one line."""
     name = getattr(problem, "label", None)
-    return " ".join(str(name(state) if callable(name) else state).split())
+    try:
+        named = name(state) if callable(name) else state
+        text = format_number(named) if isinstance(named, int) and abs(named) > _HUGE else str(named)
+    except ValueError as error:
+        if "integer string conversion" not in str(error):
+            raise
+        return "a huge state"  # Python refuses to print integers of thousands of digits
+    return " ".join(text[:_LONGEST_NAME].split()) + ("…" if len(text) > _LONGEST_NAME else "")
 
 
 def format_number(value: float) -> str:
     """A number as a class would write it."""
+    if isinstance(value, int) and abs(value) > _HUGE:  # it may be too large for a float
+        power = log10(abs(value))
+        return f"{'−' if value < 0 else ''}{10 ** (power % 1):.3f}e{int(power)}"
     return {inf: "∞", -inf: "−∞"}.get(value) or f"{float(value):,.3f}".rstrip("0").rstrip(".").replace("-", "−")
+
+
+def plus(one: float, other: float) -> float:
+    """The sum of two costs or estimates, also of kinds that Python will not add."""
+    try:
+        return one + other
+    except TypeError:  # a Decimal, and a float or a Fraction
+        return float(one) + float(other)
+    except OverflowError:  # a float, and an integer beyond all floats
+        return inf if inf in (one, other) else int(one) + int(other)
 
 
 def checked_state(state: Any) -> Any:

@@ -1,7 +1,9 @@
 """What all algorithms share, kept out of the code that a class reads: checks, counters, the limit and the result."""
 
 import functools
+import gc
 import inspect
+import sys
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from itertools import count
@@ -15,6 +17,8 @@ from gamekit.search.problem import MAX_NODES, checked_state, estimate, require
 from gamekit.search.steps import Result, Search, Step, Steps
 
 DEFAULT_LIMIT = 1_000_000
+MAX_GROWTH = 50_000_000
+"""Bytes, for states that grow as the search goes deeper, such as numbers that double for ever."""
 PATH_MEMBERS = ("start", "is_goal", "successors")
 GAME_MEMBERS = ("legal_moves", "play", "to_move", "is_over", "winners")
 
@@ -58,7 +62,7 @@ def algorithm(
 
 
 def _run(search: Search, body: Any, limit: int) -> Steps:
-    expanded = waiting = largest = 0
+    expanded = waiting = largest = deepest = 0
     visited: set[Any] = set()
     frame = body.gi_frame  # it outlives the generator, and then tells which line returned
 
@@ -92,6 +96,13 @@ def _run(search: Search, body: Any, limit: int) -> Steps:
         elif step.kind == "choose":
             waiting -= 1
             visited.add(step.node.state)
+            if step.node.depth > deepest:
+                deepest = step.node.depth
+                if _has_outgrown(step.node, search.problem.start, len(visited) + waiting):
+                    yield finish(
+                        "limit", "Stopped without an answer: the states keep growing, and would fill the memory."
+                    )
+                    return
         if not search.is_game:
             waiting += len(step.added) - len(step.dropped)
             largest = max(largest, waiting)
@@ -100,6 +111,17 @@ def _run(search: Search, body: Any, limit: int) -> Steps:
             inner = inner.gi_yieldfrom
         step.search, step.number, step.line, step.expanded = search, number, inner.gi_frame.f_lineno, expanded
         yield step
+
+
+def _has_outgrown(node: Node, start: Any, held: int) -> bool:
+    """Whether states like this one are too large to keep: along its path or, if it is very large, in all nodes."""
+    size = _bytes(node.state)
+    return size > 1000 and size > 2 * _bytes(start) and size * (held if size > 10_000 else node.depth) > MAX_GROWTH
+
+
+def _bytes(state: Any) -> int:
+    """Those of a state and of its largest part. The other parts may be shared with other states."""
+    return sys.getsizeof(state) + max(map(sys.getsizeof, gc.get_referents(state)), default=0)
 
 
 def _ending(answer: Verdict | Node | None) -> tuple[Any, ...]:

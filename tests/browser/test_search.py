@@ -1,12 +1,16 @@
+import shutil
+
+from PIL import Image
 from playwright.sync_api import expect
 
 from gamekit import search
+from tests.browser.driver import KERNEL, NOTEBOOK
 
 MAZE = "S..#..../.#.#.##./.#.9..#./...#...G"
 SET_UP = f"from gamekit import search, widgets\ngrid = search.Grid({MAZE!r})"
 WATCH = """view => {
     window.sizes = new Set();
-    const board = view.querySelector("img.gs-board");
+    const board = view.querySelector(".gs-board");
     (function look() {
         window.sizes.add(`${board.isConnected} ${board.clientHeight} ${view.querySelector(".gs").clientHeight}`);
         requestAnimationFrame(look);
@@ -38,7 +42,7 @@ def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
         ]
     )
     scrub(lab, lab.cell("stepper ="))
-    race(lab.cell("widgets.Race"))
+    race(lab, lab.cell("widgets.Race"))
     edit(lab, lab.cell("editor ="))
     out = lab.cell("names =")
     expect(out.locator(".gs-why")).to_have_text("Expand <u>$a$: $b$ joins the frontier.")
@@ -62,7 +66,7 @@ def test_the_3d_button_shows_the_search_in_the_cube_and_goes_back(lab):
     lab.wait_until(f"{corners} > {before}")
     press(out, "3D")
     expect(out.locator("canvas")).to_have_count(0)
-    expect(out.locator("img.gs-board")).to_be_visible()
+    expect(out.locator(".gs-board svg")).to_be_visible()
 
 
 def scrub(lab, out):
@@ -89,6 +93,10 @@ def scrub(lab, out):
     expect(why).to_have_text(frames[10].why)
     handle.press("ArrowLeft")
     expect(why).to_have_text(frames[9].why)
+    out.locator(".gs-why").click()
+    for key, step in [("End", -1), ("x", -1), ("Home", 0), *(("ArrowRight", step) for step in range(1, 10))]:
+        lab.page.keyboard.press(key)  # x would cut the cell
+        expect(why).to_have_text(frames[step].why)
     press(out, "Play")
     lab.wait_until("stepper.step > 10")
     press(out, "Pause")
@@ -98,7 +106,7 @@ def scrub(lab, out):
     assert size.startswith("true") and int(size.split()[-1]) <= 600
 
 
-def race(out):
+def race(lab, out):
     expect(out.locator(".gs-results")).to_contain_text("…")
     out.get_by_role("combobox").select_option("100 a second")
     press(out, "Play")
@@ -106,16 +114,63 @@ def race(out):
     grid = search.Grid(MAZE)
     rows = search.race(search.breadth_first(grid), search.uniform_cost(grid)).rows()
     expect(out.locator(".gs-results td")).to_have_text([cell for row in rows[1:] for cell in row])
+    press(out, "Export")
+    expect(out).to_contain_text("Saved race.gif.")
+    assert Image.open(lab.folder / "race.gif").n_frames == 1 + max(int(row[1]) for row in rows[1:])
 
 
 def edit(lab, out):
-    box = out.locator("img.gs-board").bounding_box()
+    box = out.locator(".gs-board").bounding_box()
     x = box["x"] + 0.47 * box["width"]
     drag(lab.page, (x, box["y"] + 0.28 * box["height"]), (x, box["y"] + 0.85 * box["height"]))
-    expect(out.get_by_role("status")).to_contain_text("no path")
+    expect(out.locator(".gk-message")).to_contain_text("no path")
     assert lab.value("str(editor.grid)") == "S#..\n.#..\n.#.G"
-    out.get_by_role("textbox").fill("S5G")
-    expect(out.get_by_role("status")).to_contain_text("costs 6")
+    out.locator("textarea").fill("S5G")
+    expect(out.locator(".gk-message")).to_contain_text("costs 6")
     press(out, "Step through it")
     press(out, "End")
     expect(out.locator(".gs-why")).to_contain_text("costs 6")
+    press(out, "Race")
+    press(out, "End")
+    expect(out.get_by_text("finished")).to_have_count(2)
+
+
+def paint(lab, out, across, down):
+    board = out.locator(".gs-board")
+    box = board.bounding_box()
+    board.click(position={"x": across * box["width"], "y": down * box["height"]})
+
+
+def restart(lab):
+    lab.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel(); await {KERNEL}.info }}")
+
+
+def test_a_drawing_survives_running_again_and_a_restart_and_reaches_the_teacher(lab):
+    cells = [SET_UP, "editor = widgets.GridEditor('S.../..../...G')\neditor", "print(repr(editor.grid))"]
+    out, drawn = lab.run(cells=[*cells, "widgets.Stepper(search.depth_first(grid))"]).cell(1), "S.../.9../...G"
+    press(out, "Weight 9")
+    paint(lab, out, 0.45, 0.55)
+    expect(out.locator("textarea")).to_have_value(drawn.replace("/", "\n"))
+    lab.page.keyboard.press("Shift+Enter")
+    expect(out).to_contain_text("Your work is back.")
+    expect(out.locator("textarea")).to_have_value(drawn.replace("/", "\n"))
+    lab.run_all()
+    expect(lab.cell(2)).to_contain_text(drawn)
+
+    out, drawn = lab.cell(1), "S.../.9#./...G"
+    paint(lab, out, 0.65, 0.55)
+    expect(out.locator("textarea")).to_have_value(drawn.replace("/", "\n"))
+    lab.command("docmanager:save")
+    restart(lab)
+    lab.run_all()
+    expect(lab.cell(2)).to_contain_text(drawn)
+
+    lab.command("docmanager:save")
+    shutil.copy(lab.folder / "notebook.ipynb", lab.folder / "handed-in.ipynb")  # it gets a kernel of its own
+    lab.page.goto(lab.page.url.partition("?")[0].replace("notebook.ipynb", "handed-in.ipynb"))
+    lab.page.wait_for_function(f"{NOTEBOOK}?.context?.path.endsWith('handed-in.ipynb') && {KERNEL}?.status === 'idle'")
+    page = lab.page.locator(".jp-NotebookPanel:visible")
+    expect(page.locator(".jp-OutputArea img").first).to_be_visible()
+    expect(page).not_to_contain_text("Error displaying widget")
+    lab.run_all()
+    assert lab.value("repr(editor.grid)") == f"Grid({drawn!r})"

@@ -59,6 +59,24 @@ class Endless:
         yield "up", state - 1, 1
 
 
+class Growing:
+    def __init__(self, start, following):
+        self.start, self.following = start, following
+
+    def is_goal(self, state):
+        return False
+
+    def successors(self, state):
+        return [("grow", other, 0.5) for other in self.following(state)]
+
+
+GROWING = {
+    "number": Growing(1, lambda n: [2 * n, n + 1]),
+    "pair": Growing((1, "a"), lambda pair: [(1000 * pair[0], "a")]),
+    "text": Growing("a", lambda text: [text + text]),
+}
+
+
 @dataclass(frozen=True)
 class Nim:
     """Take one or two. Whoever takes the last wins."""

@@ -1,3 +1,4 @@
+import networkx as nx
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -16,10 +17,26 @@ CLEAN = Grid("S...#\n.#5.G")
         "S . . . #\n.\t#\u00a05 . G",
         "S…X\n1x5_G",
         "S,.,.,.,#\n.;#;5;.;G",
+        "S,,,,#\n,#,5,,G",
+        "S\t\t\t\t#\t\t\r\n\t#\t5\t\tG\t\t\r\n\t\t\t\t\t\t\r\n",
+        "sep=;\nS; ;;;#;\n;#;5;;G;\n;;;;;",
+        '"S","","",".","#"\n"","#","5","","G"\n"","","","",""',
+        '"S...#",,\n".#5.G",,\n,,',
+        "\tS...#\n\t\n\t.#5.G\n\t",
     ],
 )
 def test_grids_as_people_type_them(text):
     assert Grid(text) == CLEAN
+
+
+@pytest.mark.parametrize("mark", ",;\t")
+def test_a_blank_cell_is_floor(mark):
+    assert search.solve(search.uniform_cost(Grid("S,,,#\n#,,,G".replace(",", mark)))).cost == 4
+    assert Grid(",,\n,S,\n,,\n,,G\n,,".replace(",", mark)) == Grid(".../.S./.../..G")
+
+
+def test_tabs_at_the_end_of_a_line_may_be_missing():
+    assert Grid("S\n\t#\tG") == Grid("S../.#G")
 
 
 @pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
@@ -33,6 +50,10 @@ def test_grid_files(tmp_path, encoding):
     [
         ("S..\n.G", "Row 2 .* has 2 cells, but row 1 has 3"),
         ("S.?G", "Row 1 .* has '\\?'"),
+        ("s,é,g", "'s,é,g', has 'é'"),
+        ("S,,,#\n#,G", "Row 2 .* has 2 cells, but row 1 has 4"),
+        ("S,,12,G", "gaps between only some cells"),
+        ("S  #\n#  G", "spaces for floor"),
         ("S0G", "has '0'"),
         ("S 12 G", "gaps between only some cells"),
         ("S.S.G", "exactly one S"),
@@ -52,7 +73,7 @@ def test_the_size_of_a_grid_is_limited(text):
         Grid(text)
 
 
-@given(st.text(alphabet="SG.#5 /\n²٣x", max_size=12) | st.text())
+@given(st.text(alphabet='SG.#5 ,\t"/\n²٣x', max_size=12) | st.text())
 def test_any_text_is_a_grid_or_one_of_our_errors(text):
     try:
         grid = Grid(text)
@@ -79,6 +100,30 @@ def test_painting():
         CLEAN.painted((1, 0), "23")
 
 
+ROADS = nx.Graph([("S", "A", {"weight": 1}), ("A", "G"), ("S", "G", {"weight": 5})])
+
+
+@pytest.mark.parametrize(
+    "edges",
+    [
+        {("S", "A"): 1, ("A", "G"): 1, ("S", "G"): 5},
+        dict.fromkeys([("S", "A"), ("A", "G"), ("S", "G", 5)]),
+        {"S": {"A": 1, "G": 5}, "A": {"S": 1, "G": 1}, "G": {}},
+        {"S": ["A", ("G", 5)], "A": {"G"}},
+        ROADS.edges,
+        ROADS.adj,
+    ],
+)
+def test_a_dict_keeps_its_costs(edges):
+    graph = Graph(edges, start="S", goal="G")
+    assert len(graph.edges) == 3 and search.solve(search.uniform_cost(graph)).cost == 2
+
+
+@pytest.mark.parametrize(("neighbours", "cost"), [([(0, 1)], 1), ([((0, 1), 7)], 7), ({(0, 1): 7}, 7)])
+def test_the_states_of_a_dict_may_be_pairs(neighbours, cost):
+    assert Graph({(0, 0): neighbours, (0, 1): {}}, start=(0, 0), goal=(0, 1)).edges == (((0, 0), (0, 1), cost),)
+
+
 def test_a_graph_is_rebuilt_by_its_repr():
     graph = Graph([("S", "A"), ("A", "G", 2.5)], start="S", goal="G", directed=True, states=["Z"])
     assert repr(eval(repr(graph))) == repr(graph)
@@ -89,6 +134,9 @@ def test_a_graph_is_rebuilt_by_its_repr():
     ("edges", "settings", "message"),
     [
         ([("S", "G", -1)], {}, "negative cost"),
+        ({("S", "G"): "5"}, {}, "non-numeric cost"),
+        ({"S": "G"}, {}, "a list or a dict of neighbours"),
+        ({"S": {"G": 1}, "G": {"S": 2}}, {}, "another cost the other way"),
         (["SG"], {}, "An edge is"),
         ([("S", "g")], {}, "The goal 'G' is none of"),
         ([("S", "G")], {"positions": {"S": (0, 0)}}, "positions must give 'G'"),

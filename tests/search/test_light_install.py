@@ -23,7 +23,8 @@ graph = search.Graph([("S", "A", 2), ("A", "G", 1)], start="S", goal="G")
 own = search.Graph([(0, 1)], start=0, goal=1)
 own.draw = lambda ax, state: ax.plot()
 problems = [grid, graph, own, tw.problems.Marble(tw.Game().board, "n"), tw.problems.LongestWay(tower="a3")]
-views = [widgets.Stepper(search.breadth_first(p, limit=9), step=-1) for p in [*problems, tz.problems.Finish(cube, "white")]]
+problems += [tz.problems.Finish(cube, "white")]
+views = [widgets.Stepper(search.breadth_first(problem, limit=9), step=-1) for problem in problems]
 views += [widgets.Race(search.breadth_first(grid), search.uniform_cost(grid)), widgets.GridEditor(grid)]
 for view in views:
     assert view._repr_mimebundle_()["image/svg+xml"].startswith("<svg")

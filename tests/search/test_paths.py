@@ -1,8 +1,9 @@
 import copy
 import inspect
 import random
+from decimal import Decimal
 from fractions import Fraction
-from itertools import pairwise
+from itertools import pairwise, product
 from math import inf, nan
 
 import networkx as nx
@@ -12,7 +13,7 @@ import pytest
 from gamekit import LimitError, SettingsError, search
 from gamekit.search import problem as checks
 from gamekit.search import running
-from tests.search.examples import ALL, MAZE, Endless, distances_to_goal, random_graph, run, zero
+from tests.search.examples import ALL, GROWING, MAZE, Endless, Growing, distances_to_goal, random_graph, run, zero
 
 every_algorithm = pytest.mark.parametrize("algorithm", ALL)
 
@@ -196,3 +197,27 @@ def test_misuse_is_explained():
         search.breadth_first("S.G")
     with pytest.raises(SettingsError, match="node limit"):
         search.breadth_first(MAZE, limit=-1)
+
+
+@pytest.mark.parametrize("algorithm", [search.a_star, search.ida_star, search.uniform_cost, search.bidirectional])
+@pytest.mark.parametrize("kinds", list(product([Decimal, float, Fraction], repeat=2)))
+def test_costs_and_estimates_may_be_of_different_kinds(algorithm, kinds):
+    one, other = kinds
+    edges = [("S", "A", one("1.5")), ("A", "B", other("1")), ("B", "G", one("0.25")), ("S", "G", one("3"))]
+    graph, h = search.Graph(edges, start="S", goal="G"), {"S": other("2.5"), "A": other("1"), "B": 0, "G": 0}
+    assert search.solve(run(algorithm, graph, h)).cost == 2.75
+    assert search.check_heuristic(graph, h).consistent
+
+
+@pytest.mark.parametrize("name", GROWING)
+@pytest.mark.parametrize("algorithm", [search.depth_first, search.branch_and_bound])
+def test_states_that_grow_for_ever_end_in_a_limit(algorithm, name, monkeypatch):
+    monkeypatch.setattr(running, "MAX_GROWTH", 10_000_000)
+    *_, last = algorithm(GROWING[name], limit=40_000)
+    assert last.result.status == "limit" and last.result.expanded < 10_000 and "keep growing" in last.why
+
+
+def test_many_states_that_grow_end_in_a_limit_and_prove_nothing():
+    words = Growing("a" * 6000, lambda word: [word + word, word + word + "b"])
+    assert search.solve(search.breadth_first(words)).expanded < 100
+    assert not search.check_heuristic(words, lambda word: 0).exhaustive

@@ -18,7 +18,7 @@ from gamekit.draw.scene import Inset, Raster, Rectangle, Text
 from gamekit.draw.search import panels, saving
 from gamekit.draw.search.boards import PAINT, Marks, board_scene
 from gamekit.draw.search.tree import tree
-from tests.search.examples import ALL, MAZE, Endless, Nim, random_graph, run, zero
+from tests.search.examples import ALL, GROWING, MAZE, Endless, Growing, Nim, random_graph, run, zero
 
 BOARD = tw.Game().board
 CUBE = tz.Game(moves="x+33 y+22 z+43")
@@ -124,6 +124,19 @@ def test_a_students_wrong_path_can_be_drawn():
     plain = png(draw.search.board(MAZE).figure)
     assert png(draw.search.board(MAZE, path=[(0, 0), (0, 0), (5, 3), (99, -1)]).figure) != plain
     assert png(draw.search.board(MAZE, visited=[(99, 0), (-1, 0), (3, 0)]).figure) == plain
+
+
+@pytest.mark.parametrize("problem", [Growing(1, lambda n: [n << 99]), GROWING["pair"], GROWING["text"]])
+def test_huge_states_are_shown(problem):
+    stepper = widgets.Stepper(search.depth_first(problem, limit=40_000), step=-1)
+    assert stepper.result.status == "limit" and "keep growing" in repr(stepper)
+    stepper.step = -3
+    assert len(page(stepper)) < 200_000 and png(stepper._figure())
+
+
+def test_huge_estimates_are_shown():
+    stepper = widgets.Stepper(search.a_star(Growing(1, lambda n: [n * 10**400]), lambda n: n, limit=2), step=3)
+    assert "1.000e400 is next" in page(stepper)
 
 
 def test_names_stay_text():

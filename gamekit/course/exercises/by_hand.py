@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Mapping
-from functools import partial
+from functools import partial, reduce
 from itertools import pairwise, zip_longest
 from typing import Any
 
@@ -15,7 +15,7 @@ from gamekit.draw.tricky_ways.scenes import board_scene
 from gamekit.draw.tunnelz.flat import layers_scene
 from gamekit.search import Graph, Grid, Recording, solve
 from gamekit.search.grid import WALL
-from gamekit.search.problem import format_number, label
+from gamekit.search.problem import format_number, label, plus
 from gamekit.tricky_ways.frame import SIDE_NAMES
 from gamekit.tricky_ways.problems import Marble
 from gamekit.tunnelz.moves import as_moves
@@ -191,8 +191,8 @@ def _between(graph: Graph, part: list[Any], avoiding: Iterable[Any] = ()) -> Gra
 
 def _cost(graph: Graph, path: list[Any], pick: Any) -> float:
     """`pick` chooses among edges that join the same two states."""
-    steps = pairwise(path)
-    return sum(pick(cost for _, state, cost in graph.successors(here) if state == there) for here, there in steps)
+    costs = (pick(cost for _, to, cost in graph.successors(here) if to == there) for here, there in pairwise(path))
+    return reduce(plus, costs, 0)
 
 
 def _text(path: list[Any]) -> str:
