@@ -1,6 +1,5 @@
-"""The least that keeps its work: a view of one number. As a module of `gamekit play`, it is also a game's board."""
+"""The least that keeps its work: a view of one number."""
 
-from gamekit import register_game
 from gamekit.core.settings import checked_int
 from gamekit.draw.scene import Box, Scene, Text
 from gamekit.widgets.parts.view import View
@@ -32,6 +31,3 @@ class Tally(View):
 
     def _figure(self):
         return Scene([Text((2, 0.5), self._caption(), 0.4)], Box(0, 0, 4, 1), 300)
-
-
-register_game("tally", int, board=Tally)

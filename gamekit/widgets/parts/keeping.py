@@ -55,7 +55,9 @@ class Work:
             if "unreadable" in self.shelf:
                 raise FileFormatError("The work that was kept here is damaged, so this is a fresh start.")
             if any(key.startswith(f"{self.view} from ") and "passed over" not in key for key in self.shelf):
-                raise FileFormatError("Work from another start or other rules is kept here. It comes back with them.")
+                raise FileFormatError(
+                    "Your work on another start or other rules is kept until the code asks for those."
+                )
             return False
         self.passed_over, entry = True, self.shelf[self.key]
         try:

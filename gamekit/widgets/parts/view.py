@@ -102,7 +102,7 @@ class View(ipywidgets.VBox):
 
     def _keep(self) -> None:
         """Keep the present state, unless a cell's code brought it about: that code will do so again."""
-        if not self._kept_work or self._last_state in (None, state := as_text(self._state_to_keep())):
+        if not self._kept_work or not self._last_state or self._last_state == (state := as_text(self._state_to_keep())):
             return
         self._last_state = state
         if not _request().get("cellId"):
@@ -142,8 +142,8 @@ class View(ipywidgets.VBox):
             self._keep()
             if state == work.first:
                 self._offer("This is a fresh start.", "Bring my work back", before)
-            else:
-                self._offer("Your work is back.", "Start afresh", work.first)
+            else:  # what was done since the fresh start is not lost either
+                self._offer("Your work is back.", "Start afresh" if before == work.first else "Switch back", before)
 
     def _owning(self) -> AbstractContextManager[None]:
         """Every widget that is made inside is closed with this one. Make each once, and then change it in place."""

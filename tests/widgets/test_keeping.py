@@ -1,0 +1,155 @@
+"""Kept work, with a stand-in for JupyterLab. tests/browser/test_keeping.py has the real one."""
+
+import json
+import subprocess
+import sys
+import uuid
+from pathlib import Path
+
+import pytest
+
+from gamekit import widgets
+from gamekit.core import runtime
+from gamekit.widgets.parts import view
+from tests.tally import Tally
+
+SAMPLE = Path(__file__).parents[1] / "samples" / "kept-work-1.json"
+
+
+class Cell:
+    def __init__(self, monkeypatch):
+        self.id, self.metadata, self.request = uuid.uuid4().hex, None, {}
+        monkeypatch.setattr(runtime, "notebook_request", lambda: {"metadata": self.request})
+
+    def run(self, code):
+        self.request = {"cellId": self.id, "gamekit": self.metadata}
+        view._close_earlier_views(None)
+        made, self.request = code(), {}
+        return made
+
+    def save(self, shown):
+        self.metadata = json.loads(shown._page.shelf)
+
+    def restart(self):
+        self.id = uuid.uuid4().hex
+
+
+@pytest.fixture
+def cell(monkeypatch):
+    return Cell(monkeypatch)
+
+
+def accept(shown, label):
+    shown._on_page_message(None, {"accepted": label}, None)
+
+
+def worked(cell, start=0):
+    tally = cell.run(lambda: Tally(start))
+    tally.add()
+    cell.save(tally)
+    cell.restart()
+
+
+def test_work_comes_back_exactly(cell):
+    worked(cell, 2**64)
+    assert cell.run(lambda: Tally(2**64)).count == 2**64 + 1
+
+
+def test_a_stroke_that_the_notebook_has_not_heard_of_is_not_lost(cell):
+    worked(cell)
+    cell.run(Tally).add()
+    assert cell.run(Tally).count == 2
+
+
+def test_a_file_that_was_replaced_under_the_kernel_brings_its_own_work(cell):
+    worked(cell)
+    cell.run(Tally).add()
+    cell.metadata = {key: entry | {"state": "7"} for key, entry in cell.metadata.items()}
+    assert cell.run(Tally).count == 7
+
+
+def test_another_start_is_obeyed_and_the_work_waits(cell):
+    worked(cell)
+    other = cell.run(lambda: Tally(10))
+    assert other.count == 10 and "another start" in other._page.notice
+    other.add()
+    cell.save(other)
+    cell.restart()
+    assert cell.run(Tally).count == 1
+    assert cell.run(lambda: Tally(10)).count == 11
+
+
+def test_two_views_of_one_cell_keep_apart(cell):
+    first, second = cell.run(lambda: (Tally(), Tally()))
+    second.add()
+    cell.save(first)
+    cell.restart()
+    assert [tally.count for tally in cell.run(lambda: (Tally(), Tally()))] == [0, 1]
+
+
+def test_what_code_does_is_not_done_twice(cell):
+    cell.run(lambda: Tally().add())
+    assert cell.run(Tally).count == 0
+
+
+def test_without_a_notebook_nothing_is_kept():
+    Tally().add()
+    assert Tally().count == 0
+
+
+def test_starting_afresh_can_be_undone_and_loses_neither_work(cell):
+    worked(cell)
+    tally = cell.run(Tally)
+    accept(tally, "Start afresh")
+    accept(tally, "Start afresh")  # a double click
+    assert tally.count == 0 and tally._page.shelf == "{}"
+    tally.add()
+    tally.add()
+    accept(tally, "Bring my work back")
+    assert tally.count == 1
+    accept(tally, "Switch back")
+    assert cell.run(Tally).count == 2
+
+
+@pytest.mark.parametrize(
+    ("damaged", "cause"),
+    [
+        ({"format": 2, "state": "1"}, "another version"),
+        ({"format": 1, "state": "[1, "}, "damaged"),
+        ({"format": 1, "state": "-4"}, "count"),
+        ({"state": "1"}, "damaged"),
+        (None, "damaged"),
+    ],
+)
+def test_a_useless_entry_is_passed_over_and_stays(cell, damaged, cause):
+    worked(cell)
+    cell.metadata = dict.fromkeys(cell.metadata, damaged)
+    tally = cell.run(Tally)
+    assert tally.count == 0 and cause in tally._page.notice
+    tally.add()
+    cell.save(tally)
+    assert damaged in cell.metadata.values()
+    cell.restart()
+    assert cell.run(Tally).count == 1
+
+
+def test_a_tab_with_unreadable_storage_starts_afresh_and_keeps_it():
+    tally = Tally()
+    tally._on_page_message(None, {"stored": '{"Tally 1 fr'}, None)
+    assert "damaged" in tally._page.notice
+    tally.add()
+    assert json.loads(tally._page.shelf)["unreadable"] == '{"Tally 1 fr'
+
+
+def test_the_sample_of_format_1_opens(cell):
+    cell.metadata = json.loads(SAMPLE.read_text("utf-8"))
+    assert str(cell.run(lambda: widgets.GridEditor("S..\n..G")).grid) == "S.#\n..G"
+
+
+def test_a_view_needs_neither_matplotlib_nor_pillow():
+    code = """if True:
+        import sys
+        sys.modules.update(matplotlib=None, PIL=None)
+        from tests.tally import Tally
+        print(Tally(5)._repr_mimebundle_()["image/svg+xml"])"""
+    assert "Count: 5." in subprocess.check_output([sys.executable, "-c", code], cwd=SAMPLE.parents[2], text=True)
