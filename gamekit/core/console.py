@@ -1,13 +1,19 @@
 """Passing remarks, such as progress, for a person who is waiting. They never enter a stored notebook."""
 
 import sys
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from gamekit.core import runtime
 
+_BAR_DELAY = 1
+
 
 def is_watched() -> bool:
     """Whether someone is looking: at a terminal, or at a notebook that nbval or nbconvert is not running."""
+    if runtime.is_worker():
+        return False
     if (request := runtime.notebook_request()) is None:
         return sys.stderr is not None and sys.stderr.isatty()
     # JupyterLab offers to answer input(); programs that run a notebook do not.
@@ -20,9 +26,33 @@ def tell(message: str) -> None:
         print(message, file=sys.stderr, flush=True)
 
 
-def passing_line() -> Any:
-    """A file for a line that is written again and again, and at last blanked, as a progress bar is."""
-    return sys.stderr if runtime.notebook_request() is None else _CellLine()
+@contextmanager
+def notice(message: str) -> Iterator[None]:
+    """Say why someone has to wait. A notebook shows it only for as long as the wait lasts, and a worker never."""
+    line = _CellLine()
+    if runtime.notebook_request() is not None:
+        line.write(message if is_watched() else "")
+    elif not runtime.is_worker():
+        tell(message)
+    try:
+        yield
+    finally:
+        line.write("")
+
+
+@contextmanager
+def progress_bar(games: int, wanted: bool = True) -> Iterator[Callable[[int], object]]:
+    """Yield a function that counts finished games. The bar appears after a second, and only if someone is looking."""
+    if not (wanted and is_watched() and runtime.has_library("tqdm")):
+        yield lambda finished: None
+        return
+    from tqdm import tqdm
+
+    line: Any = sys.stderr if runtime.notebook_request() is None else _CellLine()
+    with tqdm(
+        total=games, file=line, unit=" games", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05
+    ) as bar:
+        yield bar.update
 
 
 class _CellLine:

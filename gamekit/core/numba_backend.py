@@ -151,14 +151,18 @@ class _Announcer(event.Listener):  # type: ignore[misc]  # numba's types are not
     """Says once why the first call is slow."""
 
     said = False
+    _announced: Any = None
+    _notice = contextlib.ExitStack()
 
     def on_start(self, compiling: Any) -> None:
         if not self.said and compiling.data["dispatcher"].py_func.__module__.startswith("gamekit."):
-            self.said = True
-            console.tell("gamekit is compiling its fast code. This takes some seconds, and only the first time.")
+            self.said, self._announced = True, compiling.data
+            message = "gamekit is compiling its fast code. This takes some seconds, and only the first time."
+            self._notice.enter_context(console.notice(message))
 
     def on_end(self, compiling: Any) -> None:
-        """There is nothing to add."""
+        if compiling.data is self._announced:  # and not one of the helpers that are compiled on the way
+            self._notice.close()
 
 
 event.register("numba:compile", _Announcer())

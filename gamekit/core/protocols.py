@@ -39,28 +39,27 @@ class Game(Protocol):
 
 
 class Rules(Protocol):
-    """One variant of a game. These three members are all that `simulate` needs.
+    """One variant of a game. These two members are all that `simulate` needs.
 
     It also uses each of these, if the rules have it:
 
     - `name: str`, the game's name in study files.
     - `default_player: str`, who plays when nobody is named.
-    - `players() -> dict`, a static method: the built-in players by name, for menus and study files.
+    - `players() -> dict`, a static method: the built-in players by name, in place of the register's.
+    - `player(name, **settings) -> Player`, which makes one of them.
     - `sides: tuple[tuple[int, ...], ...]`, the seats that win or lose together. Without it, each seat is alone.
     - `revision: int`, raised whenever a change to the rules, players or random streams changes any simulated game.
     - `settings() -> dict`, the arguments that rebuild these rules, as plain TOML or JSON data that refers to no file.
     - `check_players(players)`, which raises if these players cannot play these rules.
     - `caution(game) -> str`, a warning if a finished game shows that a user's players make the variant meaningless.
     - `chance(game, move, rng) -> move`, luck that strikes between choosing a move and playing it.
-    - `engine() -> Engine`, compiled play and a compact log.
+    - `engine() -> Engine`, compiled play and a compact log, in place of the register's.
     """
 
     @property
     def seats(self) -> int: ...
 
     def new_game(self, rng: np.random.Generator) -> Game: ...
-
-    def player(self, name: str, **settings: Any) -> Player: ...
 
 
 @dataclass(frozen=True)
@@ -91,7 +90,7 @@ class Engine(Protocol):
     """
 
     def can_play(self, players: Sequence[Player]) -> bool:
-        """Whether all these players exist in compiled form."""
+        """Whether the rules and all these players exist in compiled form. A user's subclass of any does not."""
 
     def play(self, players: Sequence[Player], seed: int, first: int, count: int) -> Batch:
         """Play whole games without holding Python's lock."""
@@ -108,5 +107,6 @@ class Engine(Protocol):
     def turns(self, batch: Batch) -> Mapping[str, Any]:
         """Columns with a row per move, game by game: `seat`, and what the game adds, as arrays or Categoricals.
 
-        `score`, if there is one, is what the move added to the mover's score.
+        `score`, if there is one, is what the move added to the mover's score. A study averages each column of numbers
+        but `seat` and `round`. Under a user's subclass of the rules, the columns follow that subclass.
         """

@@ -5,8 +5,10 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from importlib import import_module
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
 
 import lazy_loader
@@ -92,6 +94,21 @@ def stop_if_cancelled() -> None:
 def cores() -> int:
     """How many cores this process may use."""
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def free_memory() -> float:
+    """The bytes that this process may still take, as far as can be told."""
+    free = float(import_module("psutil").virtual_memory().available if has_library("psutil") else sys.maxsize)
+    for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):  # as on a JupyterHub
+        with suppress(OSError, ValueError):
+            free = min(free, int(Path(limit).read_text()))
+    return free
+
+
+def is_worker() -> bool:
+    """Whether a pool or a notebook's kernel started this process, and so may store what it prints."""
+    processes = sys.modules.get("multiprocessing")
+    return bool(processes and processes.parent_process()) or ("JPY_PARENT_PID" in os.environ and not notebook_request())
 
 
 def notebook_request() -> dict[str, Any] | None:

@@ -28,6 +28,7 @@ from gamekit.study.estimate import statistics
 from gamekit.study.estimate.observing import Observed, observe, sides_of
 from gamekit.study.estimate.tables import Estimator
 from gamekit.study.estimate.tally import Tally
+from gamekit.study.play import playing
 from gamekit.study.play.simulation import MAX_GAMES
 from gamekit.study.present.result import StudyResult, described_measures
 from gamekit.study.store import versions
@@ -103,7 +104,7 @@ class Study:
 
     @classmethod
     def grid(cls, make_rules: Callable[..., Rules], parameters: Mapping[str, Any], **settings: Any) -> Self:
-        """A study of every combination: `Study.grid(Rules, {"start": "random", "penalties.jump": [1, 2, 3]})`.
+        """A study of every combination: `Study.grid(Rules, {"seats": [2, 3], "players.depth": [1, 2]})`.
 
         A list holds the values to try, and anything else is the same in all variants. A dot reaches inside a setting.
         `players` may be a parameter too. The first combination is the baseline. `settings` are those of `Study`.
@@ -188,7 +189,7 @@ class Study:
         """Any one game of the study, played again. It draws itself, and a board widget can open it."""
         matches = self._matches(checked_name(variant, self.variants, "variant"), seed)
         match = matches[checked_int(seating, "seating", 0, len(matches) - 1)]
-        return match.replay(checked_int(game, "The game's number", 0, MAX_GAMES))
+        return playing.replay(match, checked_int(game, "The game's number", 0, MAX_GAMES))
 
     def _matches(self, variant: str, seed: int | None) -> list[Match]:
         seed = self.seed if seed is None else checked_int(seed, "seed", 0, MAX_SEED)

@@ -6,10 +6,12 @@ from contextlib import ExitStack, closing
 from functools import partial
 from typing import TypeVar
 
+from gamekit.core import console
 from gamekit.core.errors import SettingsError
 from gamekit.core.files import FilePath
+from gamekit.core.protocols import Batch
 from gamekit.study.define.matches import Match
-from gamekit.study.play import playing
+from gamekit.study.play import checking, playing
 from gamekit.study.play import workers as pools
 from gamekit.study.play.simulation import Simulation
 from gamekit.study.store import opened
@@ -41,9 +43,9 @@ def run(
     added to it. Closing the generator cancels the rest.
     """
     workers = pools.count(workers, executor)
-    size = _chunk_games(matches)
+    size, checker = _chunk_games(matches), checking.Checker()
     with ExitStack() as stack:
-        folder = None if store is None else stack.enter_context(opened(store, matches, size))
+        folder = None if store is None else stack.enter_context(opened(store, matches, size, checker))
         size = folder.chunk_games if folder else size
         tasks = (
             partial(_work, match, _revision(match), span, folder.chunk(match, span.start) if folder else None, digest)
@@ -51,11 +53,12 @@ def run(
             for match in matches
         )
         results = stack.enter_context(closing(pools.in_order(tasks, workers, executor)))
-        advance = stack.enter_context(pools.progress_bar(len(games) * len(matches), progress))
+        advance = stack.enter_context(console.progress_bar(len(games) * len(matches), progress))
         for span in _spans(games, size):
             digests = []
-            for _ in matches:
-                digested, file = next(results)
+            for match in matches:
+                digested, file, worker, sample = next(results)
+                checker.accept(match, worker, sample)
                 if folder and file:
                     folder.write(*file)
                 digests.append(digested)
@@ -85,18 +88,17 @@ def _revision(match: Match) -> object:
 
 def _work(
     match: Match, revision: object, span: range, chunk: Chunk | None, digest: Callable[[Simulation], D]
-) -> tuple[D, tuple[str, bytes] | None]:
-    """One task. It returns the digest and, if the store lacked any of these games, a file for the store."""
+) -> tuple[D, tuple[str, bytes] | None, str, list[Batch]]:
+    """One task. It gives the digest, a file if the store lacked any of these games, who played, and games to check."""
     if _revision(match) != revision:
         raise SettingsError(
             f"A worker has revision {_revision(match)} of this game, not {revision}, and would play other games. "
             "Install the same version on every worker."
         )
-    if chunk is None:
-        return digest(Simulation(match, playing.play(match, span))), None
-    stored = chunk.read()
-    batches, file = [stored] if stored else [], None
-    if missing := range(chunk.first + (len(stored.lengths) if stored else 0), span.stop):
-        batches = [playing.joined([*batches, playing.play(match, missing)])]
-        file = chunk.path, chunk.written(Simulation(match, batches[0]))
-    return digest(Simulation(match, playing.part(batches[0], span))), file
+    stored = chunk.read() if chunk else None
+    batches, file, sample = [stored] if stored else [], None, []
+    if missing := range(stored.numbers.stop if stored else chunk.first if chunk else span.start, span.stop):
+        played = playing.play(match, missing)
+        batches, sample = [playing.joined([*batches, played])], list(checking.sample(played))
+        file = (chunk.path, chunk.written(Simulation(match, batches[0]))) if chunk else None
+    return digest(Simulation(match, playing.part(batches[0], span))), file, pools.this_process(), sample

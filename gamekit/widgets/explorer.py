@@ -12,6 +12,7 @@ from typing import Any
 import ipywidgets
 
 from gamekit import tricky_ways
+from gamekit.core import runtime
 from gamekit.core.errors import GamekitError, SettingsError, quoted
 from gamekit.core.protocols import Rules
 from gamekit.core.words import escaped
@@ -21,7 +22,6 @@ from gamekit.study import Study, StudyResult
 from gamekit.study.define.matches import lineup
 from gamekit.study.define.measures import HEADLINE
 from gamekit.study.define.variants import Variant
-from gamekit.study.play import workers
 from gamekit.study.present import result_text
 from gamekit.widgets.parts.pacer import Script, in_background
 from gamekit.widgets.parts.view import View, switch_class
@@ -234,5 +234,5 @@ def _typed(box: ipywidgets.Text) -> int:
 
 
 def _next(results: Iterator[StudyResult], cancelled: threading.Event) -> StudyResult | None:
-    workers.cancel_on(cancelled)
+    runtime.cancel_on(cancelled)
     return next(results, None)

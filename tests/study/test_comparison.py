@@ -182,7 +182,7 @@ def test_an_interrupt_keeps_the_games_so_far(monkeypatch):
     monkeypatch.setattr(comparison, "observe", interrupted)
     result = Study({"a": Rules()}, games=10**9).run(workers=1)
     assert result.exploratory
-    assert 0 < result.seeds < 40_000
+    assert result.seeds == 24_576  # every chunk before that one, whenever the last result was made
 
 
 def test_a_run_on_another_seed_is_that_of_a_study_with_it_and_replays_its_own_games():

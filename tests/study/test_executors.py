@@ -9,7 +9,7 @@ import pytest
 from distributed import Client, LocalCluster
 from pandas.testing import assert_frame_equal
 
-from gamekit import SettingsError, simulate
+from gamekit import SettingsError, Study, simulate
 from gamekit.cli import main
 from gamekit.draw import report
 from gamekit.study import PlayerError, running
@@ -19,19 +19,28 @@ from gamekit.study.running import run
 from tests.study.race import Rules
 
 CELL = """
+import functools
 from dataclasses import dataclass
 
 BOLD = 3
 
+@functools.cache
+def count(steps):
+    return count(steps - 1) + 1 if steps else 0
+
 def pick(rng):
-    return int(rng.integers(1, BOLD + 1))
+    return int(rng.integers(1, count(BOLD) + 1))
 
 @dataclass(frozen=True)
 class Mine:
     fails_at: tuple = ()
 
+    @functools.cached_property
+    def illegal(self):
+        return 9
+
     def __call__(self, game, rng):
-        return 9 if game.scores == self.fails_at else pick(rng)
+        return self.illegal if game.scores == self.fails_at else pick(rng)
 """
 
 
@@ -64,6 +73,11 @@ def test_a_player_from_a_notebook_cell_gives_the_same_rows_anywhere(executor, no
     here, there = (simulate(Rules(), players, 60, **how) for how in ({"workers": 1}, {"executor": executor}))
     assert_frame_equal(here.scores, there.scores)
     assert_frame_equal(here.turns, there.turns)
+
+
+def test_a_measure_from_a_notebook_cell_gives_the_same_anywhere(executor, notebook):
+    study = Study({"a": Rules()}, games=60, measures={"first": lambda game: notebook["count"](game.history[0])})
+    assert_frame_equal(study.run(executor=executor).summary(), study.run().summary())
 
 
 def test_a_players_error_comes_back_whole(executor, notebook):

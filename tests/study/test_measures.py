@@ -10,6 +10,8 @@ from scipy import stats
 from gamekit import SettingsError, Study, simulate
 from gamekit import tricky_ways as tw
 from gamekit import tunnelz as tz
+from gamekit.draw import charts
+from gamekit.study import Measure, StudyResult
 from gamekit.study.estimate.statistics import Moments, interval
 from tests.study import race
 
@@ -103,6 +105,51 @@ def test_measures_by_player_pool_the_seats_that_each_held():
             getattr(run, table).groupby(getattr(run, table)["seat"] % 2)[column].mean() for run in (one, other)
         )
         assert figures(result, name)[-2:] == pytest.approx([(odd[1] + even[0]) / 2, (odd[0] + even[1]) / 2]), name
+
+
+def test_a_users_own_measures_get_intervals_verdicts_and_units(tmp_path):
+    own = {
+        "first step": lambda game: game.history[0],
+        "slipped": lambda game: 0 in game.history,
+        "never": lambda game: False,
+        "length of a win": Measure(lambda game: len(game.history) if game.winners else None, unit="moves"),
+    }
+    variants = {"a": race.Rules(), "b": race.Rules(slip=0.4)}
+    result = Study(variants, games=GAMES, measures=own, margins={"First step": 0.01}).run()
+    games = simulate(variants["b"], games=GAMES)
+    replays = [games.replay(number) for number in range(GAMES)]
+    low, high = interval(Moments.of([game.history[0] for game in replays]))
+    assert list(result.estimates("first step").loc[1, ["low", "high"]]) == pytest.approx([low[0], high[0]])
+    won = [len(game.history) for game in replays if game.winners]
+    assert list(result.estimates("length of a win").loc[1, ["estimate", "seeds"]]) == pytest.approx(
+        [np.mean(won), len(won)]
+    )
+    assert list(result.differences("first step", "slipped")["verdict"]) == ["differs", "differs"]
+    assert result.estimates("never")["low"][0] == 0
+
+    result.save(tmp_path / "result.json")
+    for shown in (result, StudyResult.load(tmp_path / "result.json")):
+        assert f"{np.mean([0 in game.history for game in replays]):.1%}" in shown.table("slipped").loc["slipped", "b"]
+        assert shown.about("length of a win").unit == "moves" and not shown.about("first step").is_share
+        assert "  slipped " in str(shown)
+    assert charts.forest(result, "length of a win").get_xlabel().startswith("Length of a win (moves)")
+
+
+@pytest.mark.parametrize(
+    ("measures", "message"),
+    [
+        ([len], "measures by name"),
+        ({"Seat gap": len}, "a name that no other has"),
+        ({"a b": len, "A_B": len}, "a name that no other has"),
+        ({"mine": 3}, "must be a function"),
+        ({"mine": lambda game: 1 / 0}, "'mine' failed in game 0 of variant 'a', with seed 0: ZeroDivisionError"),
+        ({"mine": lambda game: game.scores}, "Expected a finite number"),
+        ({"mine": lambda game: np.inf}, "Expected a finite number"),
+    ],
+)
+def test_a_bad_measure_is_named(measures, message):
+    with pytest.raises(SettingsError, match=message):
+        Study({"a": race.Rules()}, games=5, measures=measures).run()
 
 
 def test_the_jokers_worth_is_the_lead_over_a_player_who_never_spends_it():

@@ -16,7 +16,7 @@ from gamekit.core import console
 from gamekit.core.seeding import CHANCE, START, stream
 from gamekit.study import PlayerError
 from gamekit.study.define.matches import Match
-from gamekit.study.play import workers
+from gamekit.study.play import playing, workers
 from gamekit.study.play.distinct import Distinct
 from tests.study.race import Rules, Stepper
 
@@ -45,7 +45,7 @@ def test_a_game_draws_from_the_documented_streams():
     seats = {seat: stream(9, 5, CHANCE + seat) for seat in (1, 2)}
     while not game.is_over:
         game = game.play(rules.chance(game, Stepper()(game, seats[game.to_move]), luck))
-    assert simulate(rules, games=6, seed=9).replay(5) == game == Match.of(rules, seed=9).replay(5)
+    assert simulate(rules, games=6, seed=9).replay(5) == game == playing.replay(Match.of(rules, seed=9), 5)
 
 
 def test_a_game_depends_only_on_its_seed_and_number():
@@ -204,6 +204,6 @@ def test_only_a_few_tasks_are_in_flight():
 @pytest.mark.parametrize("watched", [False, True])
 def test_progress_shows_only_when_someone_is_looking(watched, monkeypatch, capsys):
     monkeypatch.setattr(console, "is_watched", lambda: watched)
-    monkeypatch.setattr(workers, "_BAR_DELAY", 0)
+    monkeypatch.setattr(console, "_BAR_DELAY", 0)
     simulate(Rules(), games=20)
     assert (" games" in capsys.readouterr().err) == watched

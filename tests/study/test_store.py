@@ -4,12 +4,14 @@ import shutil
 import subprocess
 import sys
 import time
-from contextlib import closing
+from contextlib import closing, suppress
+from dataclasses import replace
 from pathlib import Path
 
 import duckdb
 import pandas as pd
 import pytest
+from filelock import FileLock
 from pandas.testing import assert_frame_equal
 
 from gamekit import simulate
@@ -19,6 +21,7 @@ from gamekit.study import StoreError
 from gamekit.study.define.matches import Match
 from gamekit.study.play import playing
 from gamekit.study.running import run
+from gamekit.study.store import Store
 from tests.study.race import Rules, Stepper
 
 ROOT = Path(__file__).parents[2]
@@ -57,7 +60,7 @@ def folder(undisturbed, tmp_path):
 
 @pytest.fixture
 def played(monkeypatch):
-    """The number of games in each batch that is played from now on."""
+    """The number of games in each batch that is played from now on, but for those that check the store."""
     sizes, play = [], playing.play
     monkeypatch.setattr(playing, "play", lambda match, games: sizes.append(len(games)) or play(match, games))
     return sizes
@@ -125,6 +128,30 @@ def test_a_damaged_chunk_is_played_again(folder, undisturbed, played, damage):
     assert played == [128]
 
 
+@pytest.mark.parametrize("store", ["new", "released"])
+def test_no_flipped_bit_in_what_a_chunk_says_of_itself_changes_its_games(store, folder):
+    folder = folder if store == "new" else ROOT / "tests" / "samples" / "store-1"
+    chunk = Store(folder, seated := matches(), 128, locked=False).chunk(seated[0], 0)
+    whole, start = chunk.read(), chunk.data.index(b'{"owner"')
+    for place in range(start, chunk.data.index(b"}", start)):
+        for bit in (0, 1, 4):
+            data = bytearray(chunk.data)
+            data[place] ^= 1 << bit
+            with suppress(StoreError):
+                if read := replace(chunk, data=bytes(data)).read():
+                    assert repr(vars(read)) == repr(vars(whole))
+
+
+def test_a_finished_store_that_is_read_only_is_summed_up_but_not_extended(folder, undisturbed, monkeypatch):
+    def refuse(*arguments, **options):  # as the system does, though not to root
+        raise PermissionError(errno.EACCES, "Permission denied")
+
+    monkeypatch.setattr(FileLock, "acquire", refuse)
+    assert_finishes_as_if_undisturbed(folder, undisturbed)
+    with pytest.raises(StoreError, match="is read-only, and lacks some of these games"):
+        study(400, folder)
+
+
 def test_a_file_of_other_games_is_neither_used_nor_lost(folder):
     shutil.copy(chunk_files(folder)[0], chunk_files(folder)[1])
     before = contents(folder)
@@ -149,13 +176,13 @@ def test_a_different_study_is_refused_and_the_difference_named(folder, change, m
     assert contents(folder) == before
 
 
-def test_a_users_player_is_known_by_its_code(tmp_path, played):
+def test_a_users_player_is_known_by_its_games(tmp_path, played):
     def seated(step):
         return [Match.of(Rules(), lambda game, rng: step)]
 
     assert study(5, tmp_path, seated(1)) == study(5, tmp_path, seated(1))
     assert played == [5]
-    with pytest.raises(StoreError, match="seat 1 > code"):
+    with pytest.raises(StoreError, match="game 0 now goes otherwise"):
         study(5, tmp_path, seated(2))
 
 

@@ -1,20 +1,18 @@
 """Who plays what: the rules, a player for each seat, and a seed."""
 
-from __future__ import annotations
-
 import dataclasses
 import functools
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Self
 
+from gamekit.core import games
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.measures import Measure
-from gamekit.core.protocols import Engine, Game, Player, Rules
+from gamekit.core.protocols import Engine, Player, Rules
 from gamekit.core.seeding import MAX_SEED
-from gamekit.core.settings import changed_settings, checked_int, name_key
-from gamekit.study.define import identity
-from gamekit.study.play import playing
+from gamekit.core.settings import changed_settings, checked_int, name_key, named_player
+from gamekit.study.define import describing
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,27 +49,29 @@ class Match:
         turned = (self.rotated(steps) for steps in range(len(self.players)))
         return list({match.labels: match for match in turned}.values())
 
-    def replay(self, number: int) -> Game:
-        """The finished game of that number, played afresh."""
-        batch = playing.play(self, range(number, number + 1))
-        return playing.positions(self, batch, 0)[-1]
-
     def settings(self) -> dict[str, Any]:
-        """The match as JSON data, which differs whenever the games could."""
+        """The match as JSON data."""
         return self._settings
 
     @functools.cached_property
     def _settings(self) -> dict[str, Any]:
         # Taken once, so that a player who keeps notes during a study is still the same player at its end.
         players = [
-            {"label": label, "name": name_of(player), **identity.of_player(self.rules, player)}
+            {"label": label, "name": name_of(player), **describing.of_player(player)}
             for label, player in zip(self.labels, self.players, strict=True)
         ]
-        return {**identity.of_rules(self.rules), "players": players, "seed": self.seed}
+        return {**describing.of_rules(self.rules), "players": players, "seed": self.seed}
+
+    @functools.cached_property
+    def has_own_code(self) -> bool:
+        """Whether its games depend on any code but ours."""
+        parts = (self.rules, *self.players)
+        return any(not describing.is_ours(type(part)) or any(describing.subclasses(part)) for part in parts)
 
     @functools.cached_property
     def engine(self) -> Engine | None:
-        engine = self.rules.engine() if hasattr(self.rules, "engine") else None
+        make = getattr(type(self.rules), "engine", None) or games.of(self.rules).load("engine")
+        engine = make(self.rules) if make else None
         return engine if getattr(engine, "can_log", True) else None
 
     @functools.cached_property
@@ -88,15 +88,20 @@ class Match:
 
 def lineup(rules: Rules, players: object) -> tuple[tuple[Player, ...], tuple[str, ...]]:
     """The players that a user named, however many, and a label for each."""
-    if isinstance(rules, type) or not all(hasattr(rules, member) for member in ("seats", "new_game", "player")):
-        raise SettingsError(f"Expected a game's rules, such as tricky_ways.Rules(), not {quoted(rules)}.")
+    if isinstance(rules, type) or not all(hasattr(rules, member) for member in ("seats", "new_game")):
+        raise SettingsError(f"Expected a game's rules, as Rules() makes them, not {quoted(rules)}.")
     given, labels = _listed(rules, players)
     resolved = tuple(resolve(rules, player) for player in given)
     return resolved, labels or distinct_labels(resolved)
 
 
+def built_in_players(rules: Rules) -> Mapping[str, Callable[..., Player]]:
+    """What makes each of a game's own players, by name."""
+    return (rules.players() if hasattr(rules, "players") else games.of(rules).load("players")) or {}
+
+
 def is_table(player: object) -> bool:
-    """Whether this is one player with its settings, as in {"name": "greedy", "joker": "last"}."""
+    """Whether this is one player with its settings, as in {"name": "search", "depth": 3}."""
     return isinstance(player, Mapping) and any(name_key(str(key)) == "name" for key in player)
 
 
@@ -116,7 +121,7 @@ def _listed(rules: Rules, players: object) -> tuple[list[object], tuple[str, ...
 def resolve(rules: Rules, player: object) -> Player:
     """The callable for a name, a table of a name and settings, or a callable."""
     if isinstance(player, str):
-        return rules.player(player)
+        player = {"name": player}
     if isinstance(player, Mapping):
         settings = {str(key): value for key, value in player.items()}
         names = [settings.pop(key) for key in list(settings) if name_key(key) == "name"]
@@ -124,7 +129,9 @@ def resolve(rules: Rules, player: object) -> Player:
             raise SettingsError(f'A player needs one name, as in {{ name = "random" }}, not {quoted(player)}.')
         if "self" in settings:  # Python would take it for the method's own argument
             raise SettingsError("No player has the setting 'self'.")
-        return rules.player(names[0], **settings)
+        if hasattr(rules, "player"):
+            return rules.player(names[0], **settings)  # type: ignore[no-any-return]
+        return named_player(built_in_players(rules), names[0], settings)
     if isinstance(player, type):
         raise SettingsError(f"{player.__name__} is a class. Make a player from it: {player.__name__}().")
     if not callable(player):
@@ -140,7 +147,7 @@ def name_of(player: object) -> str:
 
 
 def label_of(player: object) -> str:
-    """A player's name, with the settings that are not its defaults: `greedy(joker='last')`."""
+    """A player's name, with the settings that are not its defaults: `search(depth=3)`."""
     settings: Mapping[str, object] = {}
     if isinstance(player, functools.partial):
         settings = player.keywords

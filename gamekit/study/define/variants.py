@@ -1,7 +1,5 @@
 """What a study compares, and who sits where."""
 
-from __future__ import annotations
-
 import dataclasses
 import itertools
 import math
@@ -23,7 +21,13 @@ MAX_VARIANTS = 200
 
 @dataclass(frozen=True)
 class Variant:
-    """Rules with players of their own. `parameters` become columns of the result's tables, as a grid's do."""
+    """Rules with players of their own. `parameters` become columns of the result's tables, as a grid's do.
+
+    >>> from gamekit import Study, tunnelz
+    >>> from gamekit.study import Variant
+    >>> Study({"careless": Variant(tunnelz.Rules(), "random")}, games=10).run().variants().players.tolist()
+    ['random']
+    """
 
     rules: Rules
     players: object = None
@@ -93,7 +97,7 @@ def plain_value(value: object) -> object:
 
 
 def _nested(settings: Iterable[tuple[str, object]]) -> dict[str, Any]:
-    """`penalties.jump` is the setting `jump` inside `penalties`."""
+    """`players.depth` is the setting `depth` inside `players`."""
     nested: dict[str, Any] = {}
     for key, value in sorted(settings, key=lambda setting: "." in str(setting[0])):
         outer, dot, inner = str(key).partition(".")

@@ -1,21 +1,18 @@
 """Playing a range of games: in the game's engine if it can play these players, and otherwise in Python."""
 
-from __future__ import annotations
-
 import json
 from collections.abc import Sequence
-from typing import TYPE_CHECKING, Any
+from itertools import accumulate
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamekit.core.errors import GamekitError, quoted
 from gamekit.core.protocols import Batch, Game
+from gamekit.core.runtime import stop_if_cancelled
 from gamekit.core.seeding import CHANCE, START, stream
-from gamekit.study.play.workers import stop_if_cancelled
-
-if TYPE_CHECKING:
-    from gamekit.study.define.matches import Match
+from gamekit.study.define.matches import Match
 
 _PIECE_SECONDS = 0.1
 """Compiled code cannot be interrupted, so it is given only this much work at a time."""
@@ -98,14 +95,17 @@ def _blame(match: Match, number: int, game: Game, deed: str) -> PlayerError:
 
 def positions(match: Match, batch: Batch, row: int) -> list[Game]:
     """A logged game, played again through the plain model: its start, and the position after each move."""
+    stop_if_cancelled()
     if match.engine is not None:
         moves = match.engine.decode(batch.log[row, : batch.lengths[row]])
     else:
         moves = json.loads(batch.log[row].tobytes().rstrip(b"\0"))
-    games = [_start(match, batch.first + row)]
-    for move in moves:
-        games.append(games[-1].play(move))
-    return games
+    return list(accumulate(moves, lambda game, move: game.play(move), initial=_start(match, batch.first + row)))
+
+
+def replay(match: Match, number: int) -> Game:
+    """The finished game of that number, played afresh."""
+    return positions(match, play(match, range(number, number + 1)), 0)[-1]
 
 
 def caution(match: Match, batch: Batch) -> str:
@@ -125,14 +125,8 @@ def joined(batches: Sequence[Batch]) -> Batch:
     """Consecutive batches as one."""
     if len(batches) == 1:
         return batches[0]
-    return Batch(
-        batches[0].seed,
-        batches[0].first,
-        np.concatenate([batch.scores for batch in batches]),
-        np.concatenate([batch.winners for batch in batches]),
-        np.concatenate([batch.lengths for batch in batches]),
-        _stacked([batch.log for batch in batches]),
-    )
+    ends = [np.concatenate([getattr(batch, name) for batch in batches]) for name in ("scores", "winners", "lengths")]
+    return Batch(batches[0].seed, batches[0].first, ends[0], ends[1], ends[2], _stacked([b.log for b in batches]))
 
 
 def part(batch: Batch, games: range) -> Batch:

@@ -5,25 +5,28 @@ from __future__ import annotations
 import warnings
 from collections.abc import Mapping
 from concurrent.futures import Executor
-from contextlib import closing, suppress
+from contextlib import closing
 from functools import cached_property, partial
+from importlib import import_module
 from itertools import pairwise
-from pathlib import Path
-from typing import Any
+from types import ModuleType
+from typing import TYPE_CHECKING, Any, cast
 
 import numpy as np
-import pandas as pd
-import psutil
 from numpy.typing import NDArray
 
+from gamekit.core import console, runtime
 from gamekit.core.errors import LimitError
 from gamekit.core.protocols import Batch, Game, Rules
 from gamekit.core.settings import checked_int
 from gamekit.study.define.matches import Match
-from gamekit.study.play import playing
+from gamekit.study.play import checking, playing
 from gamekit.study.play import workers as pools
 from gamekit.study.play.distinct import different, fingerprints
 from gamekit.study.play.playing import PlayerError
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 __all__ = ["MAX_GAMES", "PlayerError", "Simulation", "simulate"]
 
@@ -51,24 +54,24 @@ class Simulation:
     def scores(self) -> pd.DataFrame:
         """A row per game and seat: game, seat, player, score, win_share."""
         seats = len(self.match.labels)
-        labels = pd.Categorical(self.match.labels, categories=list(dict.fromkeys(self.match.labels)))
+        labels = _pandas().Categorical(self.match.labels, categories=list(dict.fromkeys(self.match.labels)))
         whole_scores = self.batch.scores.dtype.kind in "biu"
         columns = {
             "game": np.repeat(self._numbers, seats),
             "seat": np.tile(np.arange(1, seats + 1), len(self)),
-            "player": pd.Categorical.from_codes(np.tile(labels.codes, len(self)), dtype=labels.dtype, validate=False),
+            "player": labels.from_codes(np.tile(labels.codes, len(self)), dtype=labels.dtype, validate=False),
             # Wide numbers, so that a user's own arithmetic cannot overflow.
             "score": self.batch.scores.astype(np.int64 if whole_scores else np.float64).ravel(),
             "win_share": self.win_shares.ravel(),
         }
-        return pd.DataFrame(columns, copy=False)
+        return _table(columns)
 
     @cached_property
     def turns(self) -> pd.DataFrame:
         """A row per turn: game, ply, seat, and what the game adds."""
         turns = int(self.batch.lengths.sum())
         _check_memory(turns * _TURN_ROW, f"A table of {turns:,} turns")
-        return pd.DataFrame(dict(self.columns), copy=False)
+        return _table(self.columns)
 
     @cached_property
     def distinct(self) -> int:
@@ -97,13 +100,14 @@ class Simulation:
     @cached_property
     def columns(self) -> Mapping[str, Any]:
         """The columns of `turns`, as arrays."""
-        lengths = self.batch.lengths
+        lengths, engine = self.batch.lengths, self.match.engine
         before = np.cumsum(lengths) - lengths
-        engine = self.match.engine
+        with runtime.needing_libraries("A table of games"):
+            turns = engine.turns(self.batch) if engine else self._replayed_turns()
         return {
             "game": np.repeat(self._numbers, lengths),
             "ply": np.arange(1, lengths.sum() + 1) - np.repeat(before, lengths),
-            **(engine.turns(self.batch) if engine else self._replayed_turns()),
+            **turns,
         }
 
     def _replayed_turns(self) -> dict[str, Any]:
@@ -113,11 +117,11 @@ class Simulation:
                 seats.append(seat := before.to_move)
                 moves.append(str(after.history[-1]))
                 scores.append(after.scores[seat - 1] - before.scores[seat - 1])
-        return {"seat": np.array(seats, np.int64), "move": pd.Categorical(moves), "score": np.array(scores)}
+        return {"seat": np.array(seats, np.int64), "move": _pandas().Categorical(moves), "score": np.array(scores)}
 
     @property
     def _numbers(self) -> NDArray[np.int64]:
-        return np.arange(self.batch.first, self.batch.first + len(self))
+        return np.arange(self.batch.first, self.batch.first + len(self), dtype=np.int64)
 
 
 def simulate(
@@ -130,9 +134,14 @@ def simulate(
 ) -> Simulation:
     """Play many games. Game i depends only on the rules, the players, the seed and i.
 
-    `players` is one player or a list with one per seat. Each is a name such as "greedy", a dict such as
-    {"name": "greedy", "joker": "last"}, or any callable (game, rng) -> move. The games run on `workers` threads, by
-    default one per core, or on `executor`. Players written in Python gain only from an executor with processes.
+    `players` is one player or a list with one per seat. Each is a name, a dict of a "name" and settings, or any
+    callable (game, rng) -> move. The games run on `workers` threads, by default one per core, or on `executor`.
+    Players written in Python gain only from an executor with processes.
+
+    >>> from gamekit import simulate, tunnelz
+    >>> games = simulate(tunnelz.Rules(), [{"name": "alphabeta", "depth": 1}, "random"], games=20)
+    >>> games.scores.shape, games.replay(0).is_over
+    ((40, 5), True)
     """
     match = Match.of(rules, players, seed)
     games = checked_int(games, "games", 1, MAX_GAMES)
@@ -144,11 +153,12 @@ def simulate(
     longest = (match.games_per_second or 200) / 4
     shortest = longest / 64 if match.games_per_second else 1
     size = max(1, int(min(longest, max(shortest, games / (16 * workers)))))
-    tasks = (partial(playing.play, match, span) for span in playing.cut(range(games), size))
+    tasks = (partial(_play, match, span) for span in playing.cut(range(games), size))
 
-    batches: list[Batch] = []
-    with pools.progress_bar(games) as advance, closing(pools.in_order(tasks, workers, executor)) as results:
-        for batch in results:
+    batches, checker = list[Batch](), checking.Checker()
+    with console.progress_bar(games) as advance, closing(pools.in_order(tasks, workers, executor)) as results:
+        for worker, batch in results:
+            checker.accept(match, worker, checking.sample(batch))
             if not batches:  # only now is the log's size known; joining the batches will copy it
                 _check_memory(table_bytes + 2 * games * batch.log[0].nbytes, what)
             if caution := playing.caution(match, batch):
@@ -158,12 +168,22 @@ def simulate(
     return Simulation(match, playing.joined(batches))
 
 
+def _play(match: Match, games: range) -> tuple[str, Batch]:
+    return pools.this_process(), playing.play(match, games)
+
+
+def _pandas() -> ModuleType:
+    """pandas is slow to load, and playing does without it."""
+    with runtime.needing_libraries("A table of games"):
+        return import_module("pandas")
+
+
+def _table(columns: Mapping[str, Any]) -> pd.DataFrame:
+    return cast("pd.DataFrame", _pandas().DataFrame(dict(columns), copy=False))
+
+
 def _check_memory(needed: int, what: str) -> None:
-    free = psutil.virtual_memory().available
-    for limit in ("/sys/fs/cgroup/memory.max", "/sys/fs/cgroup/memory/memory.limit_in_bytes"):  # as on a JupyterHub
-        with suppress(OSError, ValueError):
-            free = min(free, int(Path(limit).read_text()))
-    if needed > free:
+    if needed > 10**7 and needed > (free := runtime.free_memory()):
         raise LimitError(
             f"{what} needs about {needed / 1e9:,.1f} GB of memory, and {free / 1e9:,.1f} GB are free. "
             'A study keeps its games in a store on disk: Study(…).run(store="folder"), or the command gamekit study.'

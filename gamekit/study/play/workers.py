@@ -1,22 +1,19 @@
 """Handing out work to threads or to any executor, and taking back the results in order."""
 
+import functools
+import io
 import os
 import pickle
 import threading
 import traceback
-import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
-from contextlib import contextmanager
 from typing import Any, TypeVar
 
-import cloudpickle
-
-from gamekit.core import console
+from gamekit.core import runtime
 from gamekit.core.errors import GamekitError, SettingsError, quoted
-from gamekit.core.runtime import cancel_on as cancel_on
-from gamekit.core.runtime import stop_if_cancelled as stop_if_cancelled
+from gamekit.core.runtime import cancel_on, stop_if_cancelled
 from gamekit.core.settings import checked_int
 
 T = TypeVar("T")
@@ -26,7 +23,12 @@ MAX_WORKERS = 10_000
 IN_FLIGHT = 4
 """Tasks handed out per worker: enough that a slow one at the head of the queue leaves nobody idle."""
 
-_BAR_DELAY = 1
+_TOKEN = os.urandom(8).hex()
+
+
+def this_process() -> str:
+    """A name that no other process has, on any machine."""
+    return f"{_TOKEN}-{os.getpid()}"
 
 
 def count(workers: int | None, executor: Executor | None) -> int:
@@ -41,11 +43,14 @@ def count(workers: int | None, executor: Executor | None) -> int:
     # An executor has no public size, so ask the usual ones in their own ways.
     dask: Any = getattr(executor, "_client", None)
     size = sum(dask.nthreads().values()) if hasattr(dask, "nthreads") else getattr(executor, "_max_workers", 0)
-    return size or (len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1)
+    return size or runtime.cores()
 
 
 def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor | None) -> Generator[T, None, None]:
     """The result of each task. Only a few are handed out at a time, and closing the generator cancels those."""
+    if executor is None and not runtime.has_threads():
+        yield from (task() for task in tasks)
+        return
     cancelled = threading.Event()
     pool = executor or ThreadPoolExecutor(workers, "gamekit", cancel_on, (cancelled,))
     remote = not isinstance(pool, ThreadPoolExecutor)
@@ -62,7 +67,7 @@ def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor 
     try:
         for task in tasks:
             # The token keeps Dask from taking a task for an equal one that was cancelled a moment ago.
-            pending.append(pool.submit(_run_packed, _packed(task), uuid.uuid4().hex) if remote else pool.submit(task))
+            pending.append(pool.submit(_run_packed, _packed(task), os.urandom(16)) if remote else pool.submit(task))
             if len(pending) >= IN_FLIGHT * workers:
                 yield next_result()
         while pending:
@@ -77,15 +82,33 @@ def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor 
 
 def _packed(task: object) -> bytes:
     """cloudpickle sends the code of a player from a notebook cell, where pickle would send only its name."""
+    with runtime.needing_libraries("Playing in other processes"):
+        import cloudpickle
+
+    class Packer(cloudpickle.Pickler):  # type: ignore[misc]
+        def reducer_override(self, value: Any) -> Any:
+            """Two kinds of cache that cloudpickle cannot send from a cell. They travel empty."""
+            if type(value) is functools.cached_property:
+                return functools.cached_property, (value.func,), {"attrname": value.attrname}
+            is_cache = type(value) is functools._lru_cache_wrapper
+            if is_cache and (value.__module__ == "__main__" or "<" in getattr(value, "__qualname__", "<")):
+                return _cached, (value.__wrapped__, value.cache_parameters())
+            return super().reducer_override(value)
+
     try:
-        return bytes(cloudpickle.dumps(task))
+        Packer(file := io.BytesIO()).dump(task)
     except (pickle.PicklingError, TypeError) as error:
         raise SettingsError(
             f"The rules or players cannot be sent to another process: {error}. Leave out executor= to use threads."
         ) from error
+    return file.getvalue()
 
 
-def _run_packed(task: bytes, token: str) -> bytes:
+def _cached(function: Callable[..., Any], parameters: dict[str, Any]) -> Any:
+    return functools.lru_cache(**parameters)(function)
+
+
+def _run_packed(task: bytes, token: bytes) -> bytes:
     try:
         run = pickle.loads(task)
     except (ImportError, AttributeError) as error:
@@ -101,18 +124,3 @@ def _run_packed(task: bytes, token: str) -> bytes:
             error.__cause__ = error.__context__ = None
         raise
     return _packed(result)
-
-
-@contextmanager
-def progress_bar(games: int, wanted: bool = True) -> Iterator[Callable[[int], object]]:
-    """Yield a function that counts finished games. The bar appears after a second, and only if someone is looking."""
-    if not (wanted and console.is_watched()):
-        yield lambda finished: None
-        return
-    from tqdm import tqdm
-
-    line = console.passing_line()
-    with tqdm(
-        total=games, file=line, unit=" games", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05
-    ) as bar:
-        yield bar.update

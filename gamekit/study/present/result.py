@@ -17,6 +17,7 @@ from gamekit.core.errors import FileFormatError, SettingsError
 from gamekit.core.measures import Measure
 from gamekit.core.protocols import Game
 from gamekit.core.settings import changed_settings, checked_name
+from gamekit.study.define import describing
 from gamekit.study.define.measures import COMMON, about, registered
 from gamekit.study.estimate import statistics
 from gamekit.study.estimate.tables import COLUMNS
@@ -169,11 +170,10 @@ class StudyResult:
         Among hundreds of intervals some miss by luck, so all are first widened until that is very unlikely.
         """
         for name, variant in self._settings["variants"].items():
-            others = other._settings["variants"][
-                checked_name(name, other._settings["variants"], "variant of the other run")
-            ]
-            for part in ("game", "rules", "seatings", "players"):
-                if _without_code(variant[part]) != _without_code(others[part]):
+            variants = other._settings["variants"]
+            others = variants[checked_name(name, variants, "variant of the other run")]
+            for (part, *_), _ in describing.differences(variant, others):
+                if part not in ("seed", "revision", "parameters", "sides"):
                     raise SettingsError(f"These are not runs of one study: variant {name!r} differs in its {part}.")
         ours, theirs = (run._tables["estimates"][[*_FIGURE, "estimate", "low", "high"]] for run in (self, other))
         both = ours.merge(theirs, how="left", on=_FIGURE, suffixes=("", "_other"))
@@ -243,10 +243,3 @@ def described_measures(measures: Mapping[str, Measure], settings: Mapping[str, A
     known = _known_measures(settings)
     others = {name: replace(it, of_game=None, of_turns=None) for name, it in measures.items() if it != known.get(name)}
     return {"measures": {name: changed_settings(it) for name, it in others.items()}} if others else {}
-
-
-def _without_code(part: Any) -> Any:
-    """The hash of a player's code changes with the version of Python, so it cannot tell two studies apart."""
-    if isinstance(part, list):
-        return [item | {"code": None} if isinstance(item, dict) else item for item in part]
-    return part

@@ -1,6 +1,7 @@
 """A batch of games as a Parquet file: the table of scores, with each game's log on the row of its first seat."""
 
 import json
+import zlib
 from dataclasses import dataclass
 
 import numpy as np
@@ -24,6 +25,7 @@ class Chunk:
     """Within the store."""
     owner: str
     """A hash of the match's settings."""
+    seed: int
     seating: int
     first: int
     data: bytes | None
@@ -48,11 +50,13 @@ class Chunk:
                 table["plies"].to_numpy()[::seats].copy(),
                 np.frombuffer(bytearray(log), about["log_type"]).reshape(games, *about["log_shape"]),
             )
-        except (pa.ArrowException, OSError, ValueError, KeyError, TypeError):
+        except (pa.ArrowException, OSError, ValueError, KeyError, TypeError, SyntaxError):  # the last: numpy
             return None
         if not mine:
             raise StoreError(f"The store's file {self.path} holds other games than its name says. Move it elsewhere.")
-        return batch
+        # Parquet's own checksums leave out the footer, which says how to read the rest. Older files have none of ours.
+        plausible = batch.seed == self.seed and batch.log.dtype.isnative and batch.scores.dtype.isnative
+        return batch if plausible and about.get("checksum") in (None, _checksum(batch)) else None
 
     def written(self, games: Simulation) -> bytes:
         """The file for these games."""
@@ -84,6 +88,7 @@ class Chunk:
             "score_type": batch.scores.dtype.str,
             "log_type": log.dtype.str,
             "log_shape": log.shape[1:],
+            "checksum": _checksum(batch),
         }
         file = pa.BufferOutputStream()
         pq.write_table(
@@ -96,3 +101,8 @@ class Chunk:
             write_page_checksum=True,
         )
         return bytes(file.getvalue())
+
+
+def _checksum(batch: Batch) -> int:
+    arrays = (batch.scores, batch.winners, batch.lengths.astype(np.int32), batch.log)
+    return zlib.crc32(str([(each.dtype.str, each.shape, zlib.crc32(each.tobytes())) for each in arrays]).encode())

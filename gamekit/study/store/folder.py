@@ -5,16 +5,19 @@ import json
 import platform
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from importlib.metadata import version
+from contextlib import contextmanager, suppress
+from importlib.metadata import PackageNotFoundError, version
+from itertools import chain, islice, zip_longest
 from pathlib import Path
 from typing import Any
 
 from filelock import FileLock, Timeout
 
 from gamekit.core import files
-from gamekit.core.errors import FileFormatError, quoted
+from gamekit.core.errors import FileFormatError
+from gamekit.study.define.describing import differences
 from gamekit.study.define.matches import Match
+from gamekit.study.play.checking import Checker, sample
 from gamekit.study.store.chunks import Chunk, StoreError
 
 FORMAT = 1
@@ -27,12 +30,15 @@ MANIFEST = "manifest.json"
 
 def versions() -> dict[str, str]:
     """The software that plays the games and sums them up."""
-    packages = {name: version(name) for name in ("numpy", "numba", "scipy", "pandas")}
-    return {"gamekit": version("gamekit-notebooks"), "python": platform.python_version(), **packages}
+    found = {"gamekit": version("gamekit-notebooks"), "python": platform.python_version()}
+    for name in ("numpy", "numba", "scipy", "pandas"):
+        with suppress(PackageNotFoundError):
+            found[name] = version(name)
+    return found
 
 
 @contextmanager
-def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int) -> Iterator["Store"]:
+def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int, checker: Checker) -> Iterator["Store"]:
     """The store for these matches, locked against other runs. The system frees the lock if this process dies."""
     path = Path(folder).expanduser()
     lock = FileLock(path / ".lock", blocking=False, thread_local=False)
@@ -44,9 +50,14 @@ def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int) -
             lock.acquire()
         except Timeout:
             raise StoreError(f"Another run is using {path}. Wait until it ends, or choose another folder.") from None
+        except OSError:
+            if not (path / MANIFEST).exists():  # a store that cannot be written can still be read
+                raise
     try:
         with _reporting(f"Cannot use the folder {path}"):
-            store = Store(path, matches, chunk_games)
+            store = Store(path, matches, chunk_games, locked=lock.is_locked)
+            for match in matches:
+                store.check_games(match, checker)
         yield store
     finally:
         lock.release()
@@ -63,27 +74,26 @@ def _reporting(failure: str, advice: str = "") -> Iterator[None]:
 class Store:
     """Reads and writes the files. It is made by `opened`."""
 
-    def __init__(self, folder: Path, matches: Sequence[Match], chunk_games: int) -> None:
-        self.folder = folder
-        self.chunk_games = chunk_games
-        self._places: dict[Match, tuple[str, str, int]] = {}
+    def __init__(self, folder: Path, matches: Sequence[Match], chunk_games: int, *, locked: bool) -> None:
+        self.folder, self.chunk_games, self._locked = folder, chunk_games, locked
+        self._seating: dict[Match, int] = {}
         variants: dict[str, Any] = {}
         for match in matches:
             shared = {key: value for key, value in match.settings().items() if key != "players"}
             seatings = variants.setdefault(match.variant, {**shared, "seatings": []})["seatings"]
-            owner = _hash(json.dumps([match.variant, match.settings()], sort_keys=True))
-            self._places[match] = _folder_name(match.variant), owner, len(seatings)
+            self._seating[match] = len(seatings)
             seatings.append(match.settings()["players"])
-        self._study = {"streams": STREAMS, "variants": variants}
+        self._study: dict[str, Any] = {"streams": STREAMS, "variants": variants}
 
         if (folder / MANIFEST).exists():
-            self._check_manifest()
-            for draft in folder.glob("games/*/.*.draft"):  # left by a run that was killed
-                draft.unlink()
+            self._read_manifest()
+            for draft in folder.glob("games/*/.*.draft") if locked else ():  # left by a run that was killed
+                with suppress(OSError):
+                    draft.unlink()
         elif any((folder / "games").glob("*")):
             raise StoreError(f"{folder / 'games'} holds files, but there is no {MANIFEST}. Choose another folder.")
 
-    def _check_manifest(self) -> None:
+    def _read_manifest(self) -> None:
         path = self.folder / MANIFEST
         try:
             manifest = json.loads(files.decode(path.read_bytes()))
@@ -91,28 +101,50 @@ class Store:
                 raise StoreError(f"{path} is in format {manifest['format']}, from a newer gamekit. Upgrade to use it.")
             stored = {key: manifest[key] for key in self._study}
             self.chunk_games = range(1, manifest["chunk_games"] + 1)[-1]
+            found = list(differences(_comparable(stored), _comparable(self._study)))
         except StoreError:
             raise
-        except (ValueError, LookupError, TypeError, RecursionError):
+        except (ValueError, LookupError, TypeError, AttributeError, RecursionError):
             raise StoreError(f"{path} is damaged, or is not a study's. Restore it, or choose another folder.") from None
-        if found := list(dict.fromkeys(_differences(stored, self._study))):
+        self._refuse([f"{' > '.join(place)}: {how}" for place, how in found])
+        self._study = stored  # the files are marked with a hash of the manifest's own wording
+
+    def check_games(self, match: Match, checker: Checker) -> None:
+        """Play some games again from the first, the last and a middle file: the manifest cannot tell all."""
+        names = sorted(path.stem for path in self.folder.glob(self._path(match, "[0-9]" * 12)))
+        chosen = dict.fromkeys([*names[:1], *names[-1:], *names[len(names) // 2 :], *names])
+        batches = filter(None, (self.chunk(match, int(name[-12:])).read() for name in chosen))
+        games = filter(None, chain(*zip_longest(*map(sample, islice(batches, 3)))))
+        if (number := checker.different_game(match, "the store", games)) is not None:
+            cause = "the rules, a player or a value that they use has changed"
+            self._refuse([f"variants > {match.variant}: game {number} now goes otherwise, so {cause}"])
+
+    def _refuse(self, found: Sequence[str]) -> None:
+        if found:
             listed = "".join(f"\n  {difference}" for difference in found[:5])
             more = f"\n  and {len(found) - 5:,} more" if len(found) > 5 else ""
             raise StoreError(
                 f"{self.folder} holds a different study, and was left as it is:{listed}{more}\nChoose another folder."
             )
 
+    def _path(self, match: Match, first: str) -> str:
+        return f"games/{_folder_name(match.variant)}/seating-{self._seating[match]}-from-{first}.parquet"
+
     def chunk(self, match: Match, game: int) -> Chunk:
         """The file in which that game belongs."""
-        name, owner, seating = self._places[match]
+        settings, seating = dict(self._study["variants"][match.variant]), self._seating[match]
+        settings["players"] = settings.pop("seatings")[seating]
+        owner = _hash(json.dumps([match.variant, settings], sort_keys=True))
         first = game - game % self.chunk_games
-        path = f"games/{name}/seating-{seating}-from-{first:012}.parquet"
+        path = self._path(match, f"{first:012}")
         with _reporting(f"Cannot read {self.folder / path}"):
             data = (self.folder / path).read_bytes() if (self.folder / path).exists() else None
-        return Chunk(path, owner, seating, first, data)
+        return Chunk(path, owner, match.seed, seating, first, data)
 
     def write(self, path: str, data: bytes) -> None:
         """Add or replace a file, in one step."""
+        if not self._locked:
+            raise StoreError(f"{self.folder} is read-only, and lacks some of these games. Ask for fewer, or copy it.")
         # The manifest comes with the first games, so that a run that fails at once does not claim the folder.
         if not (self.folder / MANIFEST).exists():
             manifest = {"format": FORMAT, "versions": versions(), "chunk_games": self.chunk_games, **self._study}
@@ -140,22 +172,10 @@ def _folder_name(variant: str) -> str:
     return "-".join([*words, ""])[:40] + _hash(variant)[:8]
 
 
-def _differences(stored: Any, wanted: Any, place: tuple[str, ...] = ()) -> Iterator[str]:
-    """Each difference between two manifests, in words."""
-    if place[-1:] == ("seatings",) and isinstance(stored, list) and stored[:1] != wanted[:1]:
-        # The other seatings are rotations of the first, and would repeat its differences.
-        old, new = ({f"seat {seat}": who for seat, who in enumerate(side[0], 1)} for side in (stored or [[]], wanted))
-        yield from _differences(old, new, (*place[:-1], "players"))
-    elif isinstance(stored, dict) and isinstance(wanted, dict):
-        for key in {**stored, **wanted}:
-            if key in stored and key in wanted:
-                yield from _differences(stored[key], wanted[key], (*place, key))
-            else:
-                yield f"{' > '.join((*place, key))}: only in {'the folder' if key in stored else 'this run'}"
-    elif stored != wanted:
-        change = f"{quoted(stored)} in the folder, {quoted(wanted)} in this run"
-        if place[-1] == "code":
-            change = "the code, a value that it uses, or Python's version has changed"
-        elif place[-1] == "seatings":
-            change = "the players are rotated in one study and not in the other"
-        yield f"{' > '.join(place)}: {change}"
+def _comparable(study: dict[str, Any]) -> dict[str, Any]:
+    """With each variant's first seating alone. The others are its rotations, and would repeat its differences."""
+    variants = {
+        name: variant | {"players": variant["seatings"][0], "seatings": len(variant["seatings"])}
+        for name, variant in study["variants"].items()
+    }
+    return study | {"variants": variants}
