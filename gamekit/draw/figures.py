@@ -8,6 +8,7 @@ from typing import Any
 
 import matplotlib.style
 import numpy as np
+from matplotlib import patches
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.backend_bases import GraphicsContextBase, RendererBase
@@ -51,6 +52,8 @@ def paint(scene: Scene, ax: Axes | None = None) -> Axes:
     left, bottom, width, height = scene.box
     if ax is None:
         ax = new_figure(scene.pixels / DPI, scene.pixels / DPI * height / width).add_subplot()
+    dark_style = is_dark(ax.figure.figure.get_facecolor()) or not is_dark(ax.title.get_color())
+    ax.add_patch(patches.Rectangle((left, bottom), width, height, fill=dark_style, color="white", linewidth=0))
     ax.add_artist(SceneArtist(scene))
     ax.set(xlim=(left, left + width), ylim=(bottom, bottom + height), aspect="equal")
     ax.set_axis_off()
@@ -132,8 +135,6 @@ class SceneArtist(Artist):
         if not self.get_visible() or self.axes is None:
             return
         scene, to_page = self.scene, self.get_transform().get_affine().get_matrix()
-        if is_dark(self.axes.figure.figure.get_facecolor()):
-            scene = scene._replace(shapes=[Rectangle(scene.box, "#FFFFFF"), *scene.shapes])
         for shape, scale, x, y in scene.placed(scene.box):
             transform = Affine2D(to_page @ [[scale, 0, x], [0, scale, y], [0, 0, 1]])
             points = scale * abs(to_page[0, 0]) / renderer.points_to_pixels(1.0)  # to one of the shape's units

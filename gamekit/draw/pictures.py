@@ -5,7 +5,7 @@ from __future__ import annotations
 from functools import singledispatch
 from importlib import import_module
 from importlib.util import find_spec
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from gamekit.core import games, runtime
 from gamekit.core.display import MimeBundle
@@ -30,23 +30,13 @@ def scene_for(model: object) -> Scene:
     return scene
 
 
-@singledispatch
-def figure_of(model: object) -> Any:
-    """For models that have no scene yet."""
-    return None
-
-
 def scene_of(model: object) -> Scene:
     """The picture of a board, game or other model, as shapes."""
-    _load(model)
-    return model if isinstance(model, Scene) else scene_for(model)
-
-
-def _load(model: object) -> None:
     for kind in type(model).__mro__:
         top, _, inner = kind.__module__.partition(".")
         if top == "gamekit" and find_spec(module := f"gamekit.draw.{inner.partition('.')[0]}"):
             import_module(module)
+    return model if isinstance(model, Scene) else scene_for(model)
 
 
 def picture(model: object) -> Figure:
@@ -58,8 +48,7 @@ def picture(model: object) -> Figure:
     """
     with runtime.needing_libraries("draw.picture"):
         from gamekit.draw.figures import figure
-    _load(model)
-    return figure_of(model) or figure(scene_of(model))
+    return figure(scene_of(model))
 
 
 def paint(scene: Scene, ax: Axes | None, feature: str, *, facts: str = "") -> Axes:
