@@ -1,4 +1,4 @@
-from . import charts, search, tricky_ways, tunnelz
+from . import charts, scene, search, tricky_ways, tunnelz
 from .pictures import picture
 
-__all__ = ["charts", "picture", "search", "tricky_ways", "tunnelz"]
+__all__ = ["charts", "picture", "scene", "search", "tricky_ways", "tunnelz"]

@@ -68,10 +68,10 @@ def figure(scene: Scene) -> Figure:
     return sheet
 
 
-def png(picture: Scene | Figure, *, cropped: bool = False) -> bytes:
+def png(picture: Scene | Figure) -> bytes:
     """The same bytes on each run. It is never see-through, so it reads in any theme."""
     sheet, buffer = figure(picture) if isinstance(picture, Scene) else picture, io.BytesIO()
-    with matplotlib.rc_context({"savefig.bbox": "tight" if cropped else None, "savefig.transparent": False}):
+    with matplotlib.rc_context({"savefig.bbox": None, "savefig.transparent": False}):
         sheet.savefig(buffer, format="png", dpi="figure", facecolor="auto", pil_kwargs={"compress_level": 0})
     Image.open(buffer).convert("RGB").save(smaller := io.BytesIO(), "png", compress_level=9)
     return smaller.getvalue()

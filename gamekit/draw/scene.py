@@ -16,6 +16,8 @@ from numpy.typing import ArrayLike, NDArray
 
 from gamekit.draw.style import INK
 
+__all__ = ["Box", "Circle", "Inset", "Line", "Polygon", "Raster", "Rectangle", "Scene", "Text", "side_by_side"]
+
 Points: TypeAlias = NDArray[np.float64]
 Point: TypeAlias = Sequence[float] | Points
 

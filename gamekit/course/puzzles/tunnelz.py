@@ -15,7 +15,8 @@ from gamekit.draw.style import SKY
 from gamekit.draw.tunnelz.flat import layers_scene
 from gamekit.tunnelz import Game, Move, winning_moves
 from gamekit.tunnelz.cube import OTHER
-from gamekit.tunnelz.moves import cell_names
+from gamekit.tunnelz.moves import SWAP, cell_names
+from gamekit.tunnelz.paths import NEIGHBOURS
 
 BLOCKS = range(6, 11)
 """In the cube: enough to hide the answer, and few enough to read on paper."""
@@ -88,7 +89,7 @@ def random_puzzle(level: str, rng: np.random.Generator) -> WinPuzzle:
         game = Game()
         while not game.is_over and len(game.blocks) < BLOCKS.stop:
             # Looking three plies ahead takes most of the time, and only a hard puzzle needs it.
-            if len(game.blocks) in BLOCKS and (level == "hard" or game.threats(game.colour_to_move)):
+            if len(game.blocks) in BLOCKS and (level == "hard" or _winning_at_once(game)):
                 grade, answers = _graded(game)
                 if grade == level and 0 < len(answers) <= MOST_ANSWERS:
                     return WinPuzzle(game)
@@ -98,14 +99,22 @@ def random_puzzle(level: str, rng: np.random.Generator) -> WinPuzzle:
 @lru_cache(maxsize=1)  # a position that has just passed is graded again as it becomes a puzzle
 def _graded(game: Game) -> tuple[str, list[Move]]:
     """The level, and all the right answers, the plainest first."""
-    if at_once := game.threats(game.colour_to_move):
+    if at_once := _winning_at_once(game):
         answers = sorted(at_once, key=lambda move: len(game.preview(move).shoved))
         return "medium" if game.preview(answers[0]).shoved else "easy", answers
     return "hard", list(winning_moves(game, plies=3))
 
 
+def _winning_at_once(game: Game) -> list[Move]:
+    """Only a push that meets a block or touches the mover's cells can win, and most pushes do neither."""
+    colour = game.colour_to_move
+    near = {cell for block in game.blocks for cell in block.cells}.union(*(NEIGHBOURS[c] for c in game.cells(colour)))
+    tried = (move for move in game.legal_moves() if move != SWAP and not near.isdisjoint(move.cells[:2]))
+    return [move for move in tried if game.play(move).winning_colour == colour]
+
+
 def _wins_now(game: Game, colour: str) -> bool:
-    return game.winning_colour == colour if game.is_over else bool(game.threats(colour))
+    return game.winning_colour == colour if game.is_over else bool(_winning_at_once(game))
 
 
 def _careless_move(game: Game, rng: np.random.Generator) -> Move:
