@@ -1,10 +1,9 @@
-import shutil
-
+import nbformat
 from PIL import Image
 from playwright.sync_api import expect
 
 from gamekit import search
-from tests.browser.driver import KERNEL, NOTEBOOK
+from tests.browser.driver import Lab
 
 MAZE = "S..#..../.#.#.##./.#.9..#./...#...G"
 SET_UP = f"from gamekit import search, widgets\ngrid = search.Grid({MAZE!r})"
@@ -141,11 +140,7 @@ def paint(lab, out, across, down):
     board.click(position={"x": across * box["width"], "y": down * box["height"]})
 
 
-def restart(lab):
-    lab.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel(); await {KERNEL}.info }}")
-
-
-def test_a_drawing_survives_running_again_and_a_restart_and_reaches_the_teacher(lab):
+def test_a_drawing_survives_running_again_and_a_restart_and_reaches_the_teacher(lab, chromium, jupyterlab):
     cells = [SET_UP, "editor = widgets.GridEditor('S.../..../...G')\neditor", "print(repr(editor.grid))"]
     out, drawn = lab.run(cells=[*cells, "widgets.Stepper(search.depth_first(grid))"]).cell(1), "S.../.9../...G"
     press(out, "Weight 9")
@@ -160,17 +155,18 @@ def test_a_drawing_survives_running_again_and_a_restart_and_reaches_the_teacher(
     out, drawn = lab.cell(1), "S.../.9#./...G"
     paint(lab, out, 0.65, 0.55)
     expect(out.locator("textarea")).to_have_value(drawn.replace("/", "\n"))
-    lab.command("docmanager:save")
-    restart(lab)
+    lab.save()
+    lab.restart()
     lab.run_all()
     expect(lab.cell(2)).to_contain_text(drawn)
 
-    lab.command("docmanager:save")
-    shutil.copy(lab.folder / "notebook.ipynb", lab.folder / "handed-in.ipynb")  # it gets a kernel of its own
-    lab.page.goto(lab.page.url.partition("?")[0].replace("notebook.ipynb", "handed-in.ipynb"))
-    lab.page.wait_for_function(f"{NOTEBOOK}?.context?.path.endsWith('handed-in.ipynb') && {KERNEL}?.status === 'idle'")
-    page = lab.page.locator(".jp-NotebookPanel:visible")
-    expect(page.locator(".jp-OutputArea img").first).to_be_visible()
-    expect(page).not_to_contain_text("Error displaying widget")
-    lab.run_all()
-    assert lab.value("repr(editor.grid)") == f"Grid({drawn!r})"
+    handed_in = lab.save()
+    teacher = Lab(chromium, jupyterlab)  # another browser and another folder: only the file goes along
+    teacher.path = teacher.folder / "handed-in.ipynb"
+    nbformat.write(handed_in, teacher.path)
+    teacher.reopen()
+    for cell in (1, 3):
+        expect(teacher.cell(cell).locator("img")).to_have_count(2)  # the picture, and how to bring it to life
+    teacher.run_all()
+    assert teacher.value("repr(editor.grid)") == f"Grid({drawn!r})"
+    teacher.close()

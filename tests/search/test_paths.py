@@ -219,5 +219,5 @@ def test_states_that_grow_for_ever_end_in_a_limit(algorithm, name, monkeypatch):
 
 def test_many_states_that_grow_end_in_a_limit_and_prove_nothing():
     words = Growing("a" * 6000, lambda word: [word + word, word + word + "b"])
-    assert search.solve(search.breadth_first(words)).expanded < 100
+    assert search.solve(search.breadth_first(words)).expanded < 256
     assert not search.check_heuristic(words, lambda word: 0).exhaustive

@@ -1,5 +1,7 @@
 """The boards of the two games' problems."""
 
+from typing import Any
+
 from gamekit.draw.scene import Box, Scene, Text
 from gamekit.draw.search.boards import PAINT, Marks, drawn
 from gamekit.draw.style import BLUE, GREEN, RED, SKY, YELLOW
@@ -53,14 +55,19 @@ def _crossing(problem: Connection | Finish, marks: Marks, wide: bool) -> Scene:
     labels = {cell: words.removeprefix("h=") for cell, words in marks.labels.items() if isinstance(cell, tuple)}
     if labels:  # the path's dots would hide them
         paints, path = dict.fromkeys(path, YELLOW) | paints, []
-    return layers_scene(problem.game, marks=paints, labels=labels, path=path, columns=5 if wide else 3)
+    return _layers(problem.game, wide, marks=paints, labels=labels, path=path)
 
 
 @drawn.register
 def _game_tree(start: Game | GameTree, marks: Marks, wide: bool) -> Scene:
     game = position(marks.last_state(start))
-    newest = game.history[-1:] if len(marks.path) > 1 else ()
-    return layers_scene(game, path=game.winning_path, moves=newest, columns=5 if wide else 3)
+    return _layers(game, wide, path=game.winning_path, moves=game.history[-1:] if len(marks.path) > 1 else ())
+
+
+def _layers(game: Game, wide: bool, **marks: Any) -> Scene:
+    """With larger letters, since a search has little room for its board."""
+    shapes, box, _ = layers_scene(game, columns=5 if wide else 3, **marks)
+    return Scene([part._replace(size=1.3 * part.size) if isinstance(part, Text) else part for part in shapes], box)
 
 
 def position(model: Connection | Finish | GameTree | Game) -> Game:
