@@ -2,6 +2,7 @@
 
 import codecs
 import errno
+import tomllib
 
 import pytest
 
@@ -25,6 +26,36 @@ def test_what_word_processors_and_python_habits_bring():
     assert files.parse_toml(text) == {"a": "x", "b": "y", "c": True, "d": [False], "True": 1}
 
 
+@pytest.mark.parametrize("quotes", [a + b for a in '"“”„' for b in '"“”'] + [a + b for a in "'‘’‚" for b in "'‘’"])
+def test_any_mixture_of_quotes(quotes):
+    text = 'game = <tunnelz> # a "b"\nmoves = [<x+33>, <y+22>]\nkept = "say “x”, y"\n[<a b>]\nlast = <z>'
+    table = files.parse_toml(text.replace("<", quotes[0]).replace(">", quotes[1]))
+    assert table == {"game": "tunnelz", "moves": ["x+33", "y+22"], "kept": "say “x”, y", "a b": {"last": "z"}}
+
+
+@pytest.mark.parametrize("text", ['a = "5”, 6”"', "a = 'the pupils’, all'", 'a = """x""""\nb = "True"'])
+def test_valid_toml_is_never_mended(text):
+    assert files.parse_toml(text) == tomllib.loads(text)
+
+
+@pytest.mark.parametrize("line", ["on = True “x”", 'cubes = "C:\\Users\\it\'s.toml"', 'a = "#1" 2'])
+def test_an_error_quotes_the_line_as_it_was_typed(line):
+    with pytest.raises(FileFormatError) as caught:
+        files.parse_toml(f"{line}  # a comment")
+    assert str(caught.value).startswith(f"Line 1, '{line}':")
+
+
+@pytest.mark.parametrize("piece", [" ", "„", "‚", "“", "‘a", '\\"', '"""\\', "[ ", "a ", "true ", "\t.a", "\n"])
+@pytest.mark.parametrize("start", ["", 'a = "', "a = {b"])
+@pytest.mark.timeout(30)
+def test_a_long_run_of_one_piece_is_read_in_one_pass(start, piece):
+    """Searching from every piece to the end would take minutes. One pass takes a tenth of a second."""
+    try:
+        assert files.parse_toml(start + piece * (150_000 // len(piece))) == {}
+    except (FileFormatError, LimitError) as error:
+        assert len(str(error)) < 400
+
+
 @pytest.mark.parametrize(
     ("line", "advice"),
     [
@@ -32,6 +63,13 @@ def test_what_word_processors_and_python_habits_bring():
         ("games = 10,000", "no comma"),
         ('cubes = "C:\\Users\\me.toml"', "Write a path"),
         ("[variants.with timer]", "has spaces"),
+        ("[variants.größer]", 'accents or signs in "quotes"'),
+        ("[variants.50%]", 'accents or signs in "quotes"'),
+        ("größer.blocks = 9", 'accents or signs in "quotes"'),
+        ("variants = { größer = {} }", 'accents or signs in "quotes"'),
+        ("name = größer", 'Put text in "quotes"'),
+        ("games = 10'000", "no comma"),
+        ('game = "tunnelz', "quotation mark is missing"),
         ("games: 5", "name = value"),
         ("seed = 2", "overwrite"),
     ],

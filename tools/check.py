@@ -22,20 +22,21 @@ def checks(full: bool) -> dict[str, list[str]]:
         "notebooks": [*pytest, "--nbval", "--nbval-current-env", str(NOTEBOOKS)],
         # One at a time: WebGL without a graphics card takes every core it can get.
         "browser": ["pytest", "-q", "-rsfE", "-m", "browser", *slow],
+        "lowest": [sys.executable, "-m", "tools.lowest", "-q", "-rsfE"],
     }
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(prog="python run.py test", description=__doc__)
-    parser.add_argument("only", nargs="*", metavar="CHECK", help=f"any of {', '.join(checks(False))} (default: all)")
-    parser.add_argument("--full", action="store_true", help="add the slow checks")
+    parser.add_argument("only", nargs="*", metavar="CHECK", help=f"any of {', '.join(checks(False))}")
+    parser.add_argument("--full", action="store_true", help="add the slow tests, and the check `lowest`")
     options = parser.parse_args()
     commands = checks(options.full)
     if unknown := [name for name in options.only if name not in commands]:
         parser.error(f"unknown check {unknown[0]!r}; choose from {', '.join(commands)}")
 
     results = {}
-    for name in options.only or commands:
+    for name in options.only or [name for name in commands if options.full or name != "lowest"]:
         print(f"\n== {name}: {' '.join(commands[name])}", flush=True)
         began = time.monotonic()
         results[name] = (subprocess.call(commands[name]) == 0, time.monotonic() - began)

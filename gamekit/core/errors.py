@@ -35,7 +35,9 @@ class MissingLibraryError(GamekitError, ImportError):
 def quoted(value: object, limit: int = 60) -> str:
     """A user's value as it should stand in a message: quoted, and cut if it is long."""
     try:
-        text = repr(value)
+        text = repr(value[:limit] if type(value) is str else value)
     except ValueError:  # Python refuses to print integers of thousands of digits
         return "a huge number"
+    if isinstance(value, str):  # as it was typed, without the backslashes that repr adds
+        text = "\\".join(part.replace("\\'", "'") for part in text.split("\\\\"))
     return text if len(text) <= limit else text[: limit - 1] + "…"

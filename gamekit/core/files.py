@@ -27,11 +27,21 @@ _MARKS = (
 )
 
 # One piece of TOML at a time, so that `_mended` never touches what stands in a comment or a proper string.
-_PIECE = re.compile(
-    r"""(?P<keep> \#.* | \"\"\"(?:[^\\]|\\[\s\S])*?\"\"\" | '''[\s\S]*?''' | "(?:[^"\\\n]|\\.)*" | '[^'\n]*' )
-      | [“„](?P<double>[^“”"\n]*)[”“"] | ‘(?P<single>[^‘’\n]*)’
-      | (?P<truth> (?<![\w-]) (?i:true|false) (?![\w-]) (?![ \t]*[=.]) )
-      | (?P<space> [^\S\n\t ] | [\u200b\ufeff] )""",
+# No text is searched twice: a string that is never closed runs to the end, and a curly one stops at the next quote.
+_PIECES = r"""
+    (?P<comment> \#.* )
+  | (?P<string> \"\"\"(?:[^\\]|\\[\s\S]?)*?(?:\"{3,5}|\Z) | \'\'\'[\s\S]*?(?:'{3,5}|\Z)
+              | "(?:[^"\\\n]|\\.?)*+"? | '[^'\n]*+'? )
+  | [“”„](?P<double>[^“”„"\n]*+)[”“"] | [‘’‚](?P<single>[^‘’‚\n]*+)[’‘]
+  | (?P<truth> (?<![\w-]) (?i:true|false) (?![\w-]) (?![ \t]*+[=.]) )
+  | (?P<space> [^\S\n\t ] | [\u200b\ufeff] )
+"""
+_PIECE = re.compile(_PIECES, re.VERBOSE)
+# A proper string may hold a curly quote, so one is taken to close a straight one only if the file is not valid else.
+_MIXED_PIECE = re.compile(
+    r"""(?: "(?P<mixed_double>[^“”„"\n]*+)[”“] | ['‘’‚](?P<mixed_single>[^'‘’‚\n]*+)['’‘] )
+        (?=[ \t]*+(?:[]}=.,\#\n]|\Z)) |"""
+    + _PIECES,
     re.VERBOSE,
 )
 
@@ -111,31 +121,41 @@ def check_format(table: Mapping[str, Any], newest: int, what: str) -> None:
 
 def parse_toml(text: str) -> dict[str, Any]:
     """TOML, forgiving any line ending, curly quotes, odd spaces, and `True` for `true`."""
-    text = _PIECE.sub(_mended, _with_plain_line_ends(text))
-    too_deep = LimitError(f"Tables and lists are nested deeper than the limit of {MAX_NESTING}.")
-    if re.search(rf"(?m)^[ \t\[]*(?:[\w\"' -]+\.){{{MAX_NESTING * 10}}}", text):  # slow to parse, so refuse it first
-        raise too_deep
+    typed = _with_plain_line_ends(text)
     try:
-        table = tomllib.loads(text)
-    except RecursionError:
-        raise too_deep from None
-    except ValueError as error:
-        raise FileFormatError(_explained(str(error), text)) from None
+        table = _parsed(_PIECE.sub(_mended, typed), typed)
+    except FileFormatError:
+        table = _parsed(_MIXED_PIECE.sub(_mended, typed), typed)
     level: list[Any] = [table]
     for _ in range(MAX_NESTING + 1):
         inner = (item.values() if isinstance(item, dict) else item for item in level)
         level = [item for items in inner for item in items if isinstance(item, dict | list)]
     if level:
-        raise too_deep
+        raise _too_deep()
     return table
+
+
+def _parsed(text: str, typed: str) -> dict[str, Any]:
+    if any(part.count(".") > 10 * MAX_NESTING for part in re.split("[\n,=]", _bare(text))):
+        raise _too_deep()  # such a key is slow to parse, so refuse it first
+    try:
+        return tomllib.loads(text)
+    except RecursionError:
+        raise _too_deep() from None
+    except ValueError as error:
+        raise FileFormatError(_explained(str(error), text, typed)) from None
+
+
+def _too_deep() -> LimitError:
+    return LimitError(f"Tables and lists are nested deeper than the limit of {MAX_NESTING}.")
 
 
 def _mended(piece: re.Match[str]) -> str:
     match piece.lastgroup:
-        case "double":
-            return f'"{piece["double"]}"'
-        case "single":
-            return f"'{piece['single']}'"
+        case "double" | "mixed_double" as kind:
+            return f'"{piece[kind]}"'
+        case "single" | "mixed_single" as kind:
+            return f"'{piece[kind]}'"
         case "truth":
             return piece[0].lower()
         case "space":
@@ -143,23 +163,35 @@ def _mended(piece: re.Match[str]) -> str:
     return piece[0]
 
 
-def _explained(problem: str, text: str) -> str:
-    """The parser's complaint, with the line that it means and the likely cause."""
+def _bare(text: str) -> str:
+    """TOML without its comments, and with its strings emptied."""
+    return _PIECE.sub(lambda piece: {"comment": "", "string": '""'}.get(str(piece.lastgroup), piece[0]), text)
+
+
+def _explained(problem: str, text: str, typed: str) -> str:
+    """The parser's complaint about `text`, with the line as it was typed and the likely cause."""
     at = re.search(r" \(at (?:line (\d+), column \d+|end of document)\)", problem)
     if at is None:
         return f"This is not valid TOML: {problem[:200]}"
     lines = text.rstrip("\n").split("\n")
     number = min(int(at[1] or len(lines)), len(lines))
-    line = lines[number - 1].split("#")[0].strip()
-    hints = (
-        (r"=\s*\"[^\"]*\\", "Write a path with / or in 'single quotes'."),
-        (r"=\s*-?\d+[, .']\d", "Write numbers like 10000 or 0.5, with no comma or space."),
-        (r"=\s*[^\W\d]", 'Put text in "quotes". A switch is true or false.'),
-        (r"^\[[^\"']*\w \w|^[\w-]+ \w.*=", 'Put a name that has spaces in "quotes".'),
-        (r"^[^=\[]*$", "A setting is written name = value, and a comment starts with #."),
+    line, shown = (
+        _PIECE.sub(lambda piece: "" if piece["comment"] else piece[0], version.strip()[:200]).strip()
+        for version in (lines[number - 1], typed.split("\n")[number - 1])
     )
-    hint = next((f" {advice}" for pattern, advice in hints if re.search(pattern, line[:200])), "")
-    return f"Line {number}, {quoted(line)}: {problem[: at.start()][:200]}.{hint}"
+    bare = _bare(line)
+    odd_name = r"^\[[^\]]*[^A-Za-z0-9_.\s\[\]\"-]|[^\x00-\x7f][\w -]*=|^[\w. -]*[^\x00-\x7f].*="
+    hints = (
+        (r"=\s*\"[^\"]*\\", line, "Write a path with / or in 'single quotes'."),
+        (odd_name, bare, 'Put a name that has accents or signs in "quotes", like [variants."größer"].'),
+        (r"=\s*-?\d+[, .']\d", line, "Write numbers like 10000 or 0.5, with no comma or space."),
+        (r"^[^\"']*(\"[^\"]*\"[^\"']*)*(\"[^\"]*|'[^']*)$", line, "A quotation mark is missing."),
+        (r"=\s*[^\W\d]", bare, 'Put text in "quotes". A switch is true or false.'),
+        (r"^\[[^\"']*\w \w|^[\w-]+ \w.*=", bare, 'Put a name that has spaces in "quotes".'),
+        (r"^[^=\[]*$", bare, "A setting is written name = value, and a comment starts with #."),
+    )
+    hint = next((f" {advice}" for pattern, where, advice in hints if re.search(pattern, where)), "")
+    return f"Line {number}, {quoted(shown)}: {problem[: at.start()][:200]}.{hint}"
 
 
 @contextmanager

@@ -27,12 +27,18 @@ def cell_names(cells: Iterable[Cell]) -> str:
     return " ".join(f"{x}{y}{z}" for x, y, z in cells)
 
 
-def _tidied(text: str) -> str:
-    """`text` without what typing and pasting add: capitals, spaces, commas and the many kinds of dash."""
+_FILLER = r"\s,;\u200b\ufeff"
+
+
+def _without_comments(text: str) -> str:
     if len(text) > MAX_TEXT:
         raise LimitError(f"The text of moves is longer than the limit of {MAX_TEXT:,} characters.")
-    text = re.sub("[\u2010-\u2015\u2212]", "-", unicodedata.normalize("NFKC", text).lower())
-    return re.sub(r"[\s,;\u200b\ufeff]", "", re.sub(r"#[^\r\n]*", "", text))
+    return re.sub(r"#[^\r\n]*", "", unicodedata.normalize("NFKC", text))
+
+
+def _tidied(text: str) -> str:
+    """`text` without what typing and pasting add: capitals, spaces, commas and the many kinds of dash."""
+    return re.sub(f"[{_FILLER}]", "", re.sub("[\u2010-\u2015\u2212]", "-", _without_comments(text).lower()))
 
 
 class Move(str):
@@ -94,7 +100,8 @@ def as_move(text: str) -> Move:
 def as_moves(moves: str | Iterable[str]) -> tuple[Move, ...]:
     """Several moves, from a list or from one text: `x+33 y+22`."""
     if isinstance(moves, str):
-        moves = re.findall(r"swap|.(?:(?!swap)[^xyz])*", _tidied(moves))
+        typed = re.findall(f"(?i)swap|[^{_FILLER}](?:(?!swap)[^xyz])*", _without_comments(moves))
+        moves = [move.strip() for move in typed]
     elif not isinstance(moves, Iterable):
         raise NotationError(f'{quoted(moves)} is not a list of moves. Write them like "x+33 y+22".')
     return tuple(as_move(move) for move in moves)

@@ -76,8 +76,9 @@ class Connection(_Crossing):
     """Does this colour join its two sides? A state is one of its cells or a side, and each cell costs 1.
 
     >>> from gamekit import search, tunnelz as tz
-    >>> search.solve(search.breadth_first(tz.problems.Connection(tz.Game(moves="x+33"), "white"))).found
-    False
+    >>> game = tz.Game(moves="x+33 z+11 x+33 z+55 x-33")
+    >>> search.solve(search.breadth_first(tz.problems.Connection(game, "white"))).cost
+    5
     """
 
     def _open_cells(self) -> dict[Place, int]:

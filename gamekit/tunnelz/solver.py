@@ -22,25 +22,27 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
     >>> tz.winning_moves(tz.Game(moves="x+33 z+33 x-33 z+11"), plies=1)
     ('x+33', 'x-33')
     """
-    from gamekit.tunnelz.fast import engine  # loads numba
+    from gamekit.tunnelz.fast import kernels, own_rules  # loads numba
 
     total = 2 * checked_game(game).rules.blocks
     plies = checked_int(plies, "plies", 1, 10**6)
     if min(plies, total - len(game.blocks)) > MAX_PLIES:
         raise LimitError(f"A search of {plies:,} plies would not end. The limit is {MAX_PLIES}.")
-    if not engine.follows_rulebook(game):
+    if not own_rules.follows_rulebook(game):
         return tuple(move for move in game.legal_moves() if _forces_win(game.play(move), game.to_move, plies - 1))
     if game.rules.swap and not game.history:  # if a first move won, the opponent would take it over
         return ()
 
     # A mirror that leaves the position as it is turns each move into one that is just as good.
-    mirrors = [flips for flips in product((False, True), repeat=3) if _is_symmetric(game, flips)]
-    legal, verdicts = game.legal_moves(), dict[Move, bool]()
-    for move in legal:
-        if move not in verdicts:
-            twins = [move] if move == SWAP else [BY_MOUTH[_mirrored(move.place(0), flips)] for flips in mirrors]
-            verdicts |= dict.fromkeys(twins, engine.wins_within(game, move, plies))
-    return tuple(move for move in legal if verdicts[move])
+    twins = {move: move for move in game.legal_moves()}
+    for flips in product((False, True), repeat=3):
+        if any(flips) and _is_symmetric(game, flips):
+            for move in twins.keys() - {SWAP}:
+                twins[move] = min(twins[move], BY_MOUTH[_mirrored(move.place(0), flips)])
+    tried = sorted(set(twins.values()))
+    pushes, moves = own_rules.pushes_of(game.history), own_rules.numbers_of(tried)
+    wins = dict(zip(tried, kernels.wins_within(pushes, total, moves, min(plies, MAX_PLIES + 1)), strict=True))
+    return tuple(move for move, twin in twins.items() if wins[twin])
 
 
 def _forces_win(game: Game, seat: int, plies: int) -> bool:

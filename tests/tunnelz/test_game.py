@@ -135,6 +135,11 @@ def test_what_is_not_one_move_is_refused(text):
         Game().play(text)
 
 
+def test_a_wrong_move_is_quoted_as_it_was_typed():
+    with pytest.raises(NotationError, match="'Y − 2 9' is not"):
+        Game(moves="X+33, Y − 2 9 Z+11")
+
+
 def test_endless_text_is_refused():
     with pytest.raises(LimitError):
         Game(moves="x+33 " * 10**6)

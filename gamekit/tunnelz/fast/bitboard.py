@@ -192,7 +192,8 @@ def estimate(position: Position) -> int:
 def can_win(position: Position) -> bool:
     """Whether some push completes the mover's path.
 
-    Its tunnel must touch what is joined to each of the mover's sides. So must its block, unless it shoves.
+    Its tunnel must touch what is joined to each of the mover's sides. So must its block, unless it shoves
+    one of the mover's own.
     """
     if position.placed < 4:  # two blocks are too short
         return False
@@ -205,9 +206,13 @@ def can_win(position: Position) -> bool:
         tunnels &= far_two | far_two >> 2 * step | far >> 4 * step
         if not tunnels:
             continue
-        own = _along(position, axis)
-        pairs = own | own >> step | near_two & far_two
-        entries = tunnels & pairs | tunnels << 4 * step & pairs << step
+        touching = near_two & far_two
+        entries = tunnels & touching | tunnels << 4 * step & touching << step
+        own = _along(position, axis) & position.mover
+        if own:
+            tunnels &= own | own >> step | own >> 2 * step | own >> 3 * step | own >> 4 * step
+            taken = position.mover | position.waiter
+            entries |= tunnels & (taken | taken >> step) | tunnels << 4 * step & (taken | taken << step)
         while entries:
             cell = lowest_bit(entries)
             entries ^= ONE << cell

@@ -14,23 +14,13 @@ from gamekit.core.protocols import Batch, Player
 from gamekit.core.seeding import checked_generator
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.fast import kernels, own_rules, thinking
-from gamekit.tunnelz.fast.own_rules import MOVES, NUMBERS, pushes_of
+from gamekit.tunnelz.fast.own_rules import MOVES, NUMBERS, follows_rulebook, pushes_of
 from gamekit.tunnelz.game import Game
 from gamekit.tunnelz.moves import PUSHES, Move
 from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
 from gamekit.tunnelz.rules import Rules, overrides
 
 _KINDS = {Random: thinking.RANDOM, Blocker: thinking.BLOCKER, AlphaBeta: thinking.ALPHABETA, Mcts: thinking.MCTS}
-
-
-def follows_rulebook(game: Game) -> bool:
-    """Whether moves and wins are as the kernels know them, with no code of a user's in the way."""
-    return type(game) is Game and not overrides(game.rules, "allows") and not overrides(game.rules, "winner")
-
-
-def wins_within(game: Game, move: Move, plies: int) -> bool:
-    pushes, total = pushes_of((*game.history, move)), 2 * game.rules.blocks
-    return kernels.wins_by(pushes, total, min(len(pushes) + plies - 1, total))
 
 
 def _spec(player: object) -> thinking.Spec:

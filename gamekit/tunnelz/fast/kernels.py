@@ -57,15 +57,18 @@ def play(
 
 
 @kernel
-def wins_by(pushes: Moves, total: int, last: int) -> bool:
-    """Whether the colour that made the last push forces a win by block number `last`.
+def wins_within(pushes: Moves, total: int, moves: Moves, plies: int) -> list[bool]:
+    """For each move after these pushes, whether it forces a win within `plies` plies, itself included.
 
-    With a window this narrow, the search stops at that block by itself and never needs its estimate.
+    With a window this narrow, the search stops at the last block by itself and never needs its estimate.
     """
-    after, enough, depth = position_after(pushes), WIN - last, last - len(pushes)
-    if depth == 0:
-        return outcome(after) > 0
-    return worth_of(after, total, depth, enough - 1, enough, new_orders(depth)) >= enough
+    position, orders, wins = position_after(pushes), new_orders(plies), [False] * len(moves)
+    if plies > 1 or can_win(position):
+        for index, move in enumerate(moves):
+            after = position if move == SWAP else push(position, move)
+            last = min(after.placed + plies - 1, total)
+            wins[index] = worth_of(after, total, last - after.placed, WIN - last - 1, WIN - last, orders) >= WIN - last
+    return wins
 
 
 @kernel

@@ -21,9 +21,17 @@ MOVES = (*PUSHES, SWAP)
 NUMBERS = {move: number for number, move in enumerate(MOVES)}
 
 
+def numbers_of(moves: Iterable[Move]) -> thinking.Moves:
+    return cast(thinking.Moves, compiled.for_kernel(np.array([NUMBERS[move] for move in moves], dtype=np.int64)))
+
+
 def pushes_of(moves: Iterable[Move]) -> thinking.Moves:
-    numbers = np.array([NUMBERS[move] for move in moves if move != SWAP], dtype=np.int64)
-    return cast(thinking.Moves, compiled.for_kernel(numbers))
+    return numbers_of(move for move in moves if move != SWAP)
+
+
+def follows_rulebook(game: Game) -> bool:
+    """Whether moves and wins are as the kernels know them, with no code of a user's in the way."""
+    return type(game) is Game and not overrides(game.rules, "allows") and not overrides(game.rules, "winner")
 
 
 class Position:
