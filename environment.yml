@@ -10,7 +10,7 @@ dependencies:
   - jupyterlab>=4.2,<5
   - matplotlib-base>=3.9
   - numba>=0.61
-  - pandas>=2.2
+  - pandas>=2.2.2
   - pyarrow>=17
   - scipy>=1.13
   - pip: # gamekit itself, which brings the remaining packages, pythreejs and manifold3d among them

@@ -1,3 +1,4 @@
+import shutil
 from pathlib import Path
 
 import numpy as np
@@ -30,3 +31,42 @@ def test_neighbouring_streams_are_unrelated():
     first = np.array([[[seeding.stream(s, g, p).random() for g in range(500)] for p in range(3)] for s in range(3)])
     assert len(np.unique(first)) == first.size
     assert np.abs(np.corrcoef(first.reshape(9, -1)) - np.eye(9)).max() < 4 / 500**0.5
+
+
+def tiny_kernel():
+    """A new one each time, as in a new process."""
+    return compiled.kernel(add_one)
+
+
+def add_one(number):
+    return number + 1
+
+
+@pytest.mark.parametrize("kept", [0, 0.5], ids=["empty", "cut"])
+@pytest.mark.parametrize("suffix", ["nbi", "nbc"])
+def test_a_damaged_cache_is_passed_over_and_mended(cache, suffix, kept):
+    assert tiny_kernel()(1) == 2
+    [file] = cache.rglob(f"*.{suffix}")
+    file.write_bytes(file.read_bytes()[: int(kept * file.stat().st_size)])
+    second, third = tiny_kernel(), tiny_kernel()
+    assert (second(1), third(1)) == (2, 2)
+    assert (len(second.stats.cache_hits), len(third.stats.cache_hits)) == (0, 1)
+
+
+def test_a_cache_that_cannot_be_written_is_passed_over(cache, monkeypatch):
+    kernel = tiny_kernel()
+    shutil.rmtree(cache)
+    cache.write_text("a file in the folder's place, which stops even root")
+    assert kernel(1) == 2
+
+    def refuse(*arguments, **options):
+        raise PermissionError("read-only")
+
+    monkeypatch.setattr("os.makedirs", refuse)  # now numba's other folders are read-only too
+    assert tiny_kernel()(1) == 2
+
+
+@pytest.fixture
+def cache(tmp_path, monkeypatch):
+    monkeypatch.setattr("gamekit.core.numba_backend._cache_folder", lambda package: str(tmp_path / "cache"))
+    return tmp_path / "cache"

@@ -91,7 +91,7 @@ class Finish(_Crossing):
     Like `Game.cells_to_go`, it counts cells and not blocks, and ignores that blocks can be shoved.
 
     >>> from gamekit import search, tunnelz as tz
-    >>> search.solve(search.a_star(tz.problems.Finish(tz.Game(moves="x+33"), "white"))).cost
+    >>> search.solve(search.uniform_cost(tz.problems.Finish(tz.Game(moves="x+33"), "white"))).cost
     3
     """
 
