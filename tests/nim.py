@@ -1,5 +1,7 @@
 from dataclasses import dataclass, replace
 
+from gamekit import register_game
+
 
 @dataclass(frozen=True)
 class Nim:
@@ -49,5 +51,30 @@ class NimRules:
     def new_game(self, rng):
         return Nim(self.sticks)
 
-    def player(self, name):
-        return {"random": anything, "perfect": perfect}[name]
+
+def board():
+    """You against the perfect player."""
+    from ipywidgets import Button, HBox, Label
+
+    game, status = Nim(10), Label("10 sticks are left.")
+
+    def take(count):
+        nonlocal game
+        if count in game.legal_moves():
+            game = game.play(count)
+            game = game if game.is_over else game.play(game.sticks % 4 or 1)
+            status.value = f"Seat {game.winners[0]} wins." if game.is_over else f"{game.sticks} sticks are left."
+
+    buttons = [Button(description=f"Take {count}") for count in (1, 2, 3)]
+    for count, button in enumerate(buttons, start=1):
+        button.on_click(lambda _, count=count: take(count))
+    return HBox([*buttons, status])
+
+
+register_game(
+    "nim",
+    NimRules,
+    players={"random": lambda: anything, "perfect": lambda: perfect},
+    measures={"last take": lambda game: game.history[-1]},
+    board=board,
+)

@@ -1,6 +1,8 @@
 """`gamekit study`: run a study file into a folder, and report on it."""
 
+import os
 import shlex
+import sys
 from collections import deque
 from collections.abc import Iterator
 from concurrent.futures import CancelledError, Executor
@@ -38,8 +40,15 @@ def run(
             raise
     command = ["gamekit", "study", Path(file).name, "--out", "results"]
     command += [f"--{flag}={value}" for flag, value in (("games", games), ("seed", seed)) if value is not None]
-    report.write(result, folder, source=source, command=shlex.join(command))
-    print(f"{result}\n\nWritten to {folder}: {', '.join(report.FILES)}, and every game under games/.")
+    if os.access(folder, os.W_OK):
+        report.write(result, folder, source=source, command=shlex.join(command))
+        ending = f"Written to {folder}: {', '.join(report.FILES)}, and every game under games/."
+    else:
+        ending = f"{folder} is read-only, so nothing was written."
+    try:
+        print(f"{result}\n\n{ending}", flush=True)
+    except BrokenPipeError:  # the reader, such as head, has seen enough. Python must not try again as it exits.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 @contextmanager

@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from gamekit.core.errors import FileFormatError, GamekitError, LimitError, quoted
-from gamekit.core.settings import checked_int, checked_name, name_key
+from gamekit.core.settings import checked_int, checked_name, name_key, typed_float
 
 MAX_BYTES = 1_000_000
 MAX_NESTING = 12
@@ -95,6 +95,7 @@ def naming(place: object) -> Iterator[None]:
     try:
         yield
     except GamekitError as error:
+        vars(error).setdefault("reason", str(error))  # the message without its places
         error.args = (f"{place}: {error}",)
         raise
 
@@ -139,7 +140,7 @@ def _parsed(text: str, typed: str) -> dict[str, Any]:
     if any(part.count(".") > 10 * MAX_NESTING for part in re.split("[\n,=]", _bare(text))):
         raise _too_deep()  # such a key is slow to parse, so refuse it first
     try:
-        return tomllib.loads(text)
+        return tomllib.loads(text, parse_float=typed_float)
     except RecursionError:
         raise _too_deep() from None
     except ValueError as error:

@@ -65,6 +65,24 @@ def named_player(players: Mapping[str, Callable[..., T]], name: object, settings
     return call_with_settings(players[proper], settings, f"setting of {proper}")
 
 
+class _ThreeDecimals(float):
+    """A number that was typed like 10.000. In many countries that is ten thousand, so it cannot count as ten."""
+
+    def is_integer(self) -> bool:
+        return False
+
+    def __repr__(self) -> str:
+        return f"{self:.3f}"
+
+    def __str__(self) -> str:
+        return repr(float(self))
+
+
+def typed_float(text: str) -> float:
+    """A decimal number from a user's file."""
+    return _ThreeDecimals(text) if re.fullmatch(r"[-+]?[1-9]\d{0,2}\.\d{3}", text) else float(text)
+
+
 def checked_int(value: object, what: str, low: int, high: int) -> int:
     """`value` as an int from `low` to `high`. A float with no fraction, such as 1e6, is accepted."""
     if isinstance(value, float) and value.is_integer():
@@ -83,6 +101,8 @@ def checked_float(value: object, what: str, low: float, high: float) -> float:
 
 
 def _not_a_number(value: object) -> str:
+    if isinstance(value, _ThreeDecimals):
+        return f"{value!r}. Write numbers like 10000 or 0.5, with no comma, point or space between the thousands"
     return quoted(value) + (", which is text: write numbers without quotes" if isinstance(value, str) else "")
 
 

@@ -49,7 +49,13 @@ def names() -> list[str]:
 
 
 def rerun(name: str, *, share: float = 0.02) -> Rerun:
-    """Open the large run of a shipped study, and play `share` times as many seeds afresh."""
+    """Open the large run of a shipped study, and play `share` times as many seeds afresh.
+
+    >>> from gamekit.study import rerun
+    >>> both = rerun("tunnelz-strength", share=0)
+    >>> both.large.seeds, both.live.seeds
+    (500, 2)
+    """
     name, data = checked_name(name, names(), "shipped result"), files.shipped("data")
     study, large = load_study(data / "studies" / f"{name}.toml"), StudyResult.load(data / "results" / f"{name}.json")
     games = max(round(large.seeds * checked_float(share, "share", 0, 1000)), 2)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import bisect
 import difflib
 import inspect
 import itertools
@@ -25,12 +26,17 @@ FORMAT = 1
 
 _OF_STUDY = ("name", "games", "seed", "rotate", "compare", "margins", "precision")
 _KEYS = ("format", "game", "players", *_OF_STUDY, "rules", "variants", "grid", "cases")
-_SAID = re.compile(r"Unknown [\w ]+ '([^']+)'|(\w+) must be")
-"""The word that a message is about."""
+_STATEMENT = re.compile(r"\s*(\[[^,]*\]\s*(#.*)?$|[^#=]+=)")
+"""A line that begins a heading or a setting."""
 
 
 def load_study(source: files.FilePath) -> Study:
-    """The study in that file, or the shipped study of that name. Any mistake in it is refused now."""
+    """The study in that file, or the shipped study of that name. Any mistake in it is refused now.
+
+    >>> from gamekit.study import load_study
+    >>> list(load_study("penalties").variants)
+    ['plain', 'penalties']
+    """
     path = locate(source)
     text = files.read_text(path)
     with files.naming(source):
@@ -48,9 +54,24 @@ def parse(text: str, folder: Path) -> Study:
     try:
         return _study(table, folder)
     except GamekitError as error:
-        if number := _line_of(str(error), text):
-            error.args = (f"Line {number}: {error}",)
+        lines = re.split(r"\r\r\n|\r\n?|\n", text)
+        if number := _line_that_causes(error, lines, folder):
+            error.args = (f"Line {number}: {error}\n    {lines[number - 1].strip()[:200]}",)
         raise
+
+
+def _line_that_causes(mistake: GamekitError, lines: list[str], folder: Path) -> int:
+    """The line with which the file, cut off after it, begins to be refused for this reason. 0 if there is none."""
+    starts = [0, *(number for number, line in enumerate(lines, start=1) if _STATEMENT.match(line)), len(lines) + 1]
+
+    def is_refused(statement: int) -> bool:
+        try:
+            _study(files.parse_toml("\n".join(lines[: starts[statement + 1] - 1])), folder)
+        except GamekitError as error:
+            return getattr(error, "reason", str(error)) == getattr(mistake, "reason", str(mistake))
+        return False
+
+    return starts[bisect.bisect_left(range(len(starts) - 2), True, key=is_refused)]
 
 
 def _study(table: dict[str, Any], folder: Path) -> Study:
@@ -149,12 +170,11 @@ class _Game:
             return call_with_settings(self._make, settings, "setting")
         except GamekitError as error:
             # The rules do not say which setting they refuse. It is one without which they would do.
-            blamed = (
-                key for key in reversed(settings) if self._accepts({k: settings[k] for k in settings if k != key})
-            )
-            if not _SAID.search(str(error).partition(": ")[0]) and (key := next(blamed, "")):
-                error.args = (f"In {key}: {error}",)
-            raise
+            blamed = [key for key in settings if self._accepts({k: v for k, v in settings.items() if k != key})]
+            if not blamed or str(error).startswith(blamed[-1]):
+                raise
+            with files.naming(f"In {blamed[-1]}"):
+                raise
 
     def _accepts(self, settings: Mapping[str, Any]) -> bool:
         try:
@@ -177,7 +197,7 @@ def _table(value: object, otherwise: str) -> dict[str, Any]:
 
 
 def _flattened(settings: Mapping[str, Any]) -> dict[str, Any]:
-    """TOML reads `penalties.jump = [1, 2]` as a table in a table, and a grid wants the dotted name."""
+    """TOML reads `players.depth = [1, 2]` as a table in a table, and a grid wants the dotted name."""
     flat: dict[str, Any] = {}
     for key, value in settings.items():
         if isinstance(value, dict):
@@ -194,23 +214,3 @@ def _checked(players: object) -> object:
             if isinstance(value, str) and difflib.get_close_matches(name_key(key[:100]), ["name"], cutoff=0.7):
                 raise SettingsError(f"Unknown key {quoted(key)}. Did you mean 'name'? If it is a label, use another.")
     return players
-
-
-def _line_of(message: str, text: str) -> int | None:
-    """The line that a message is about, if only one line has the word that it quotes or begins with."""
-    if blamed := re.search(r"\bIn (\w+): ", message):
-        word = re.compile(rf"(?<![\w-]){blamed[1]}\s*=", re.IGNORECASE)
-    elif said := _SAID.search(message):
-        word = re.compile(rf"(?<![\w-]){re.escape(said[1] or said[2])}(?![\w-])", re.IGNORECASE)
-    else:
-        return None
-    names = [part for name in re.findall(r"(?:Variant|Case) '([^']*)'", message) for part in (name, *name.split(", "))]
-    found, in_variant, heading = [], [], ""
-    for number, line in files.lines(text):
-        if line.startswith("[") and "=" not in line:
-            heading = line.partition(".")[2].strip("]\"' ")
-        if word.search(line):
-            found.append(number)
-            in_variant += [number] if heading in names or line.partition("=")[0].strip("\"' ") in names else []
-    found = in_variant or found
-    return found[0] if len(found) == 1 else None

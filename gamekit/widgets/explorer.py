@@ -7,7 +7,6 @@ from collections.abc import Iterable, Iterator, Mapping
 from concurrent.futures import CancelledError
 from functools import partial
 from pathlib import Path
-from typing import Any
 
 import ipywidgets
 
@@ -18,10 +17,9 @@ from gamekit.core.protocols import Rules
 from gamekit.core.words import escaped
 from gamekit.draw import report
 from gamekit.draw.report import intervals
-from gamekit.study import Study, StudyResult
-from gamekit.study.define.matches import lineup
+from gamekit.study import Study, StudyResult, Variant
+from gamekit.study.define.matches import built_in_players, lineup
 from gamekit.study.define.measures import HEADLINE
-from gamekit.study.define.variants import Variant
 from gamekit.study.present import result_text
 from gamekit.widgets.parts.pacer import Script, in_background
 from gamekit.widgets.parts.view import View, switch_class
@@ -35,11 +33,14 @@ _CSS = """
 .gk.gk .gk-field + .gk-field .widget-label { width: auto; margin-left: 12px; }
 .gk.gk .gk-field input { width: 96px; flex: none; }
 .gk.gk .gk-results { display: block; max-height: 350px; overflow: auto; }
-.gk .gk-results .gk-note { margin-top: 6px; }
 /* Rows would jump as the advice comes and goes. */
 .gk .gk-running .gk-verdict small { display: none; }
 .gk .gk-progress { height: 4px; margin-top: 3px; border-radius: 2px; background: var(--gk-accent); }
 """
+_random = partial(tricky_ways.Rules, start="random")
+_USUAL = {"plain": _random(), "penalties": _random(penalties=True), "Version 2": _random(version=2)}
+_USUAL |= {"two rounds": _random(rounds=2), "timer": _random(timer=True), "teams": _random(teams=True)}
+_USUAL |= {"stalls": _random(stall_chance=0.05), "fixed start": tricky_ways.Rules()}
 
 
 class StudyExplorer(View):
@@ -51,6 +52,10 @@ class StudyExplorer(View):
         players: the players on offer, as a list or as a dict by label. By default, the game's built-in ones.
         games: the number of seeds to begin with.
         margins: as for `Study`. Without one, no verdict can be "equivalent".
+
+    >>> from gamekit import tunnelz, widgets
+    >>> widgets.StudyExplorer({"plain": tunnelz.Rules()}, players=["random"])
+    Study explorer. Variants: plain. Players: random.
     """
 
     def __init__(
@@ -63,10 +68,10 @@ class StudyExplorer(View):
         margins: Mapping[str, float] | None = None,
     ) -> None:
         self.result: StudyResult | None = None
-        self._variants = _usual_variants() if variants is None else variants
+        self._variants: Mapping[str, Rules | Variant] = _USUAL if variants is None else variants
         self._players, first_player = _on_offer(self._variants, players)
-        self._margins = margins
-        self._cancelled = threading.Event()
+        self._margins, self._cancelled = margins, threading.Event()
+        self._asked = self._exported = object()  # the choices that the result is for, and the last result exported
         self._axes: dict[str, intervals.Axis] = {}
         super().__init__(_CSS + intervals.CSS)
         self._pacer = self._new_pacer()
@@ -77,17 +82,18 @@ class StudyExplorer(View):
             self._seed = ipywidgets.Text(str(seed), description="Seed")
             self._measure = ipywidgets.Dropdown(options=HEADLINE, value="win share by seat", description="Measure")
             self._measure.observe(lambda _: self._draw(), "value")
+            for box in (self._games, self._seed):
+                box.observe(lambda _: self._choices_changed(), "value")
             fields = [field.add_class("gk-field") for field in (self._games, self._seed, self._measure)]
             self._run_button = self._button("Run", self._run, classes="gk-ready")
             self._stop_button = self._button("Stop", lambda: self._cancelled.set(), "The result is then exploratory")
             self._export_button = self._button("Export", self._export, "Write the report and tables to a new folder")
-            self._status, self._table = self._html(), self._html("gk-results")
+            self._status, self._warnings, self._table = self._html(), self._html(), self._html("gk-results")
             self._lay_out(
                 self._box("gk-row", self._html("gk-caption", "Variants"), *self._variant_buttons.values()),
                 self._box("gk-row", self._html("gk-caption", "Players"), *self._player_buttons.values()),
                 self._box("gk-row", *fields, self._run_button, self._stop_button, self._export_button),
-                self._status,
-                self._table,
+                *(self._status, self._warnings, self._table),
             )
         self._enable(running=False)
         self._say("Choose variants and players, and press Run. Several players take the seats in rotation.")
@@ -105,11 +111,21 @@ class StudyExplorer(View):
     def _choices(self, names: Iterable[str], chosen: list[str]) -> dict[str, ipywidgets.Button]:
         def toggle(name: str) -> None:
             switch_class(buttons[name], "gk-on", name not in _chosen(buttons))
+            self._choices_changed()
 
         buttons = {name: self._button(str(name), partial(toggle, name), str(name), "gk-choice") for name in names}
         for name in chosen:
-            toggle(name)
+            buttons[name].add_class("gk-on")
         return buttons
+
+    def _asking(self) -> object:
+        return _chosen(self._variant_buttons), _chosen(self._player_buttons), self._games.value, self._seed.value
+
+    def _choices_changed(self) -> None:
+        if self.result is not None and not self._pacer.busy:
+            self._enable(running=False)
+            changed = "The choices have changed. Press Run, or change them back to see the last result."
+            self._say("This is the last result." if self._asking() == self._asked else changed)
 
     def _study(self) -> Study:
         variants = {name: self._variants[name] for name in _chosen(self._variant_buttons)}
@@ -128,7 +144,7 @@ class StudyExplorer(View):
         self._enable(running=True)
         try:
             study = self._study()
-            self.result, self._axes = None, {}
+            self.result, self._axes, self._asked = None, {}, self._asking()
             self._draw()
             self._say("Playing the first games…", share=0)
             results = study.watch(progress=False)
@@ -142,35 +158,32 @@ class StudyExplorer(View):
         else:
             self._say(f"Finished all {study.games:,} seeds.", "gk-good")
         self._enable(running=False)
-        self._draw()
 
     def _show(self, result: StudyResult) -> None:
         self.result = result
         if list(self._measure.options) != result.measures:
-            chosen = self._measure.value
-            self._measure.options = result.measures
+            chosen, self._measure.options = self._measure.value, result.measures
             self._measure.value = chosen if chosen in result.measures else result.measures[0]
         self._draw()
 
     def _draw(self) -> None:
         result, name = self.result, self._measure.value
-        if result is None or name not in result.measures:
-            self._table.value = ""
+        if result is None or name not in result.measures or self._asking() != self._asked:
+            self._table.value = self._warnings.value = ""
             return
         # An axis that shrank with the intervals would hide that they narrow.
         ends = (*intervals.axis_of(result, name), *self._axes.get(name, ()))
         self._axes[name] = min(ends), max(ends)
         distinct, games = result.variants()[["distinct_games", "games"]].sum()
-        facts = f"Unit: {intervals.unit_of(result.about(name))}. {distinct:,} of {games:,} games were distinct. "
-        facts += " ".join(result_text.notes(result, [name]))
+        facts = [f"Unit: {unit}."] if (unit := intervals.unit_of(result.about(name))) else []
+        facts += [f"{distinct:,} of {games:,} games were distinct.", *result_text.notes(result, [name])]
+        table = intervals.interval_table(result, name, self._axes[name])
+        self._table.value = f'{table}<div class="gk-faint">{escaped(" ".join(facts))}</div>'
         warnings = result.warnings if self._stop_button.disabled else []  # until the end, any result is exploratory
-        self._table.value = (
-            f'{intervals.interval_table(result, name, self._axes[name])}<div class="gk-faint">{escaped(facts)}</div>'
-            + "".join(f'<div class="gk-note gk-bad">{escaped(warning)}</div>' for warning in warnings)
-        )
+        self._warnings.value = "".join(f'<div class="gk-note gk-bad">{escaped(text)}</div>' for text in warnings)
 
     def _export(self) -> None:
-        if self.result is None:
+        if self.result is None or self.result is self._exported:  # a double click
             return
         folder = next(path for number in itertools.count(1) if not (path := Path(f"study-{number}")).exists())
         try:
@@ -179,6 +192,7 @@ class StudyExplorer(View):
         except (OSError, GamekitError) as error:
             self._say(f"The export failed: {error}", "gk-bad")
         else:
+            self._exported, self._export_button.disabled = self.result, True
             self._say(f"Wrote {', '.join(report.FILES)} to the folder {folder}, beside this notebook.", "gk-good")
 
     def _enable(self, *, running: bool) -> None:
@@ -187,25 +201,12 @@ class StudyExplorer(View):
             control.disabled = running
         self._stop_button.disabled = not running
         switch_class(self._table, "gk-running", running)
-        self._export_button.disabled = running or self.result is None
+        self._export_button.disabled = running or self.result in (None, self._exported) or self._asking() != self._asked
+        self._draw()
 
     def _say(self, text: str, mood: str = "", *, share: float | None = None) -> None:
         bar = "" if share is None else f'<div class="gk-progress" style="width: {share:.1%}"></div>'
         self._status.value = f'<div class="gk-note {mood}" role="status">{escaped(text)}{bar}</div>'
-
-
-def _usual_variants() -> Mapping[str, Rules]:
-    changes: dict[str, dict[str, Any]] = {
-        "plain": {},
-        "penalties": {"penalties": True},
-        "Version 2": {"version": 2},
-        "two rounds": {"rounds": 2},
-        "timer": {"timer": True},
-        "teams": {"teams": True},
-        "stalls": {"stall_chance": 0.05},
-        "fixed start": {"start": None},
-    }
-    return {name: tricky_ways.Rules(**{"start": "random", **change}) for name, change in changes.items()}
 
 
 def _on_offer(variants: object, players: object) -> tuple[dict[str, object], str]:
@@ -214,8 +215,7 @@ def _on_offer(variants: object, players: object) -> tuple[dict[str, object], str
         raise SettingsError('The explorer needs its variants by name, as in StudyExplorer({"plain": Rules()}).')
     first = next(iter(variants.values()))
     rules = first.rules if isinstance(first, Variant) else first
-    if players is None and hasattr(rules, "players"):
-        names = list(rules.players())
+    if players is None and (names := list(built_in_players(rules))):
         return {name: name for name in names}, getattr(rules, "default_player", names[0])
     seated, labels = lineup(rules, players)
     if not seated:

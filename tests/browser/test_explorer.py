@@ -30,11 +30,16 @@ def test_watch_the_intervals_narrow_then_stop_and_export(lab):
     out.get_by_label("Measure").select_option("skill reward")
     expect(out.locator(".gk-bar")).to_have_count(2)
 
-    out.get_by_role("button", name="Export").click()
+    assert out.get_by_text("stopped by hand").bounding_box()["y"] < out.locator(".gk-results").bounding_box()["y"]
+
+    out.get_by_role("button", name="Export").dblclick()
     expect(out).to_contain_text("study-1")
+    assert lab.value("explorer.result.exploratory") and not (lab.folder / "study-2").exists()
     assert "(exploratory)" in (lab.folder / "study-1" / "report.html").read_text(encoding="utf-8")
 
     out.get_by_label("Games").fill("500")
+    expect(out).to_contain_text("The choices have changed")
+    expect(out.locator(".gk-bar")).to_have_count(0)
     out.get_by_role("button", name="Run", exact=True).click()
     expect(out).to_contain_text("Finished all 500 seeds")
     assert not lab.value("explorer.result.exploratory")

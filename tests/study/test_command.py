@@ -1,6 +1,8 @@
 import csv
 import io
+import os
 import socket
+import sys
 from html.parser import HTMLParser
 
 import pandas as pd
@@ -69,6 +71,19 @@ def test_the_command_prints_and_writes_the_result(tmp_path, capsys):
     assert {STUDY.strip(), "Swap <i>or not</i>", "gamekit study swap.toml --out results --games=400"} <= {*page.texts}
     assert f"{expected.estimates('draws').estimate[1]:.1%}" in page.texts
     assert any("The seed is 11." in text and f"numpy {store.versions()['numpy']}" in text for text in page.texts)
+
+
+def test_a_reader_that_leaves_early_causes_no_error_and_a_read_only_store_is_summed_up(monkeypatch, capsys):
+    monkeypatch.setattr(report, "report_html", lambda *arguments: "")
+    reader, writer = os.pipe()
+    os.close(reader)
+    with os.fdopen(writer, "w") as pipe, monkeypatch.context() as patch:
+        patch.setattr(sys, "stdout", pipe)
+        assert study() == 0
+    monkeypatch.setattr(command.os, "access", lambda *arguments: False)
+    monkeypatch.setattr(report, "write", None)
+    assert study() == 0
+    assert "on 300 seeds" in (printed := capsys.readouterr().out) and "out is read-only" in printed
 
 
 def test_a_file_in_place_of_the_folder_is_named_as_such(tmp_path, capsys):

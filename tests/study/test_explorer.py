@@ -1,11 +1,12 @@
 import asyncio
 import threading
 import time
+from concurrent.futures import CancelledError
 
 import pytest
 
 from gamekit import SettingsError
-from gamekit.study import Study, StudyResult
+from gamekit.study import Study, StudyResult, comparison
 from gamekit.widgets import StudyExplorer
 from tests.study.race import Rules, Stepper
 
@@ -30,6 +31,36 @@ def test_it_runs_what_is_chosen_and_exports_without_overwriting(tmp_path, monkey
     explorer._export_button.click()
     assert StudyResult.load("study-2/result.json").settings == expected.settings
     assert not list((tmp_path / "study-1").iterdir())
+    explorer._export_button.click()
+    assert not (tmp_path / "study-3").exists()
+
+
+def test_a_result_shows_only_under_the_choices_that_it_is_for():
+    explorer = StudyExplorer(VARIANTS, games=20)
+    explorer._run_button.click()
+    table = explorer._table.value
+    assert "only 20 seeds" in explorer._warnings.value
+    explorer._variant_buttons["slippery"].click()
+    assert explorer._table.value == explorer._warnings.value == "" and explorer._export_button.disabled
+    explorer._variant_buttons["slippery"].click()
+    assert explorer._table.value == table and not explorer._export_button.disabled
+    explorer._seed.value = "1"
+    assert explorer._table.value == "" and "choices have changed" in explorer._status.value
+
+
+def test_stop_keeps_the_games_since_the_last_redraw(monkeypatch):
+    monkeypatch.setattr(comparison, "_SECONDS_BETWEEN_RESULTS", 1e9)
+    observe = comparison.observe
+
+    def stopping(chunk):
+        if chunk.batch.first >= 384:
+            raise CancelledError
+        return observe(chunk)
+
+    monkeypatch.setattr(comparison, "observe", stopping)
+    explorer = StudyExplorer(VARIANTS)
+    explorer._run_button.click()
+    assert explorer.result.seeds == 384 and "Stopped after 384 seeds" in explorer._status.value
 
 
 def test_mistakes_are_shown_and_it_can_run_again():

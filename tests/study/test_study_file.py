@@ -93,6 +93,11 @@ def test_cases_cross_each_other_and_the_grid():
         parse('game = "tunnelz"\n' + "".join(f"[cases.c{axis}]\na = {{}}\nb = {{}}\n" for axis in range(60)))
 
 
+def test_three_decimals_are_fine_where_a_fraction_is_meant():
+    study = parse('game = "tricky-ways"\n[grid]\nplayers = { name = "spoiler", weight = [1.000, 1.125] }')
+    assert list(study.variants) == ["players.weight=1.0", "players.weight=1.125"]
+
+
 def test_the_game_alone_is_a_study():
     assert parse('game = "tunnelz"').variants["standard"].rules == tz.Rules()
 
@@ -169,6 +174,13 @@ def test_a_bare_name_means_a_shipped_study(tmp_path, monkeypatch):
         ("penalties = true", "seats = 3\nteams = true", "Line 12: .*Teams need four"),
         ("penalties = true", '[cases.start]\na = { start = "random" }\nb = { start = "A0" }', "Line 13: .*In start: "),
         ("2000", "2,000", "Line 2.*no comma"),
+        ("2000", "10.000", "Line 2.*not 10.000. Write numbers like 10000"),
+        ("2000", "2.500", "Line 2.*Write numbers like 10000"),
+        ('"greedy"', '{ name = "spoiler", breadth = 1.000 }', "Line 4.*Write numbers like 10000"),
+        ("2000", "True", "Line 2.*\n    games = True$"),
+        ("penalties = true", "cubes = “mine.toml”", "\n    cubes = “mine.toml”$"),
+        ("penalties = true", 'start = """\nA0 B0\nC0\n"""\nseats = 2', "Line 11: "),
+        ("[variants.plain]", "[rules]\nseats = 9\n[grid]\nrounds = [1, 2]\n[variants.plain]", "Line 7: .*seats must"),
         ("penalties = true", "timer = true", "timed"),
         ("[variants.penalties]", '[variants."plain "]', "a name of its own"),
         ("[variants.plain]", "[variants]", r"\[variants.plain\]"),

@@ -36,6 +36,10 @@ class StudyResult:
     """What a study found, as tidy tables and as text. It holds no games, so it is small whatever their number.
 
     Every interval is a 95% interval whose unit is the seed. `settings` holds all that is needed to repeat the study.
+
+    >>> from gamekit.study import StudyResult
+    >>> StudyResult.load("tunnelz-strength").estimates("draws").columns.tolist()
+    ['variant', 'measure', 'subject', 'estimate', 'low', 'high', 'fair', 'seeds']
     """
 
     def __init__(
