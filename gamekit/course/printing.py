@@ -31,7 +31,7 @@ class Pen(NamedTuple):
         self.shapes.append(Line([(x, -self.top - y), (x + length, -self.top - y)], thickness / 72, "black"))
 
     def picture(self, x: float, y: float, width: float, height: float, scene: Scene) -> None:
-        grey = scene._replace(shapes=[shape._make(map(_in_grey, shape)) for shape in scene.shapes])
+        grey = scene._replace(shapes=[type(shape)(*map(_in_grey, shape)) for shape in scene.shapes])
         self.shapes.append(Inset(Box(x, -self.top - y - height, width, height), grey))
 
 

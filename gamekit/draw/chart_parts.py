@@ -161,7 +161,7 @@ def finish(
     return state_facts(ax, facts)
 
 
-def _rounded(value: float) -> str:
+def _rounded(value: Any) -> str:
     """Without the last digits, in which machines may differ."""
     return f"{round(value, 9):z.5g}"
 

@@ -240,13 +240,13 @@ def forest(
     rows = parts.of_subject(parts.of_variants(rows, variants), subject).reset_index(drop=True)
     ax, keyed, name = _rows(ax, rows), [], rows["measure"].iloc[0]
     ink = parts.inks(ax)
-    looks = {
+    looks: dict[str, dict[str, Any]] = {
         statistics.DIFFERS: {"fmt": "o", "color": RED},
         statistics.EQUIVALENT: {"fmt": "s", "color": ink.series[0]},
         statistics.UNDECIDED: {"fmt": "D", "color": ink.soft, "markerfacecolor": ax.get_facecolor()},
     }
     for verdict, own in rows.groupby("verdict"):
-        look: dict[str, Any] = looks[str(verdict)]
+        look = looks[str(verdict)]
         line = ax.errorbar(own["difference"], own.index, xerr=parts.errors(own, "difference"), capsize=4, ms=8, **look)
         keyed.append((line[0], str(verdict)))
     ax.axvline(0, color=ink.strong, linewidth=1)

@@ -150,14 +150,14 @@ def arrowhead(tip: Point, towards: Point, length: float, fill: str, edge: str | 
     """A triangle that points in the direction `towards`."""
     ahead = np.multiply(towards, length / math.hypot(*towards))
     base, aside = tip - ahead, 0.58 * ahead[::-1] * (1, -1)
-    return Polygon([tip, base + aside, base - aside], fill, edge, length / 10)
+    return Polygon(np.array([tip, base + aside, base - aside]), fill, edge, length / 10)
 
 
 def arrow(tail: Point, tip: Point, width: float, colour: str, head: float) -> list[Shape]:
     """A line that ends in a head of that length."""
     way = np.subtract(tip, tail)
     neck = tip - 0.8 * head * way / math.hypot(*way)
-    return [Line([tail, neck], width, colour), arrowhead(tip, way, head, colour)]
+    return [Line(np.array([tail, neck]), width, colour), arrowhead(tip, way, head, colour)]
 
 
 def text_width(words: str, size: float) -> float:

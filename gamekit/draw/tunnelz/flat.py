@@ -96,6 +96,6 @@ def _grid(x: float, y: float, paints: tuple[str, str], axes: str) -> Iterator[Sh
         yield Rectangle(Box(x + offset, y, bar, SIZE), paints[0], INK, 0.04)
         yield Rectangle(Box(x, y + offset, SIZE, bar), paints[1], INK, 0.04)
     if axes:
-        for n, across, up in zip((*INSIDE, SIZE + 0.9), (*INSIDE, axes[0]), (*INSIDE, axes[1]), strict=True):
-            yield Text((x + n - 0.5, y - 0.7), str(across), 0.6, GREY)
-            yield Text((x - 0.7, y + n - 0.5), str(up), 0.6, GREY)
+        for along, across, up in [*((n - 0.5, str(n), str(n)) for n in INSIDE), (SIZE + 0.4, axes[0], axes[1])]:
+            yield Text((x + along, y - 0.7), across, 0.6, GREY)
+            yield Text((x - 0.7, y + along), up, 0.6, GREY)
