@@ -14,6 +14,7 @@ import platformdirs
 from llvmlite import ir
 from numba import extending, types
 from numba.core import caching, cgutils, event, imputils
+from numba.core.runtime import rtsys
 
 from gamekit.core import console, runtime
 
@@ -23,7 +24,9 @@ class _ForgivingCache(caching.FunctionCache):  # type: ignore[misc]  # numba's t
 
     def load_overload(self, signature: Any, context: Any) -> Any:
         try:
-            return super().load_overload(signature, context)
+            # numba's own method first imports all that it could compile, and scipy.linalg: a third of a cached start.
+            rtsys.initialize(context)
+            return self._load_overload(signature, context)
         except Exception:  # reading a damaged pickle can raise any error at all
             with contextlib.suppress(OSError):
                 self.flush()  # an empty index, so that what is compiled now can be saved

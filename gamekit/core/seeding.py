@@ -7,7 +7,8 @@ same boards, whoever plays and however many numbers the players draw. The kernel
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+import functools
+from typing import TYPE_CHECKING, Any
 
 from gamekit.core.errors import SettingsError, quoted
 
@@ -31,6 +32,37 @@ def _mix(word: int) -> int:
     return word ^ (word >> 31)
 
 
+class _LazySeeds:
+    """A generator's seed sequence. It is slow to make, and only players that call `rng.spawn` need it."""
+
+    def __init__(self, entropy: int) -> None:
+        self.entropy = entropy
+
+    def generate_state(self, words: int, dtype: Any = "uint32") -> Any:
+        if "is_in_use" in vars(self):
+            return self._real.generate_state(words, dtype)
+        import numpy as np
+
+        self.is_in_use = True
+        return np.zeros(words, dtype)  # for the generator that is being made, whose state `stream` sets
+
+    def spawn(self, children: int) -> Any:
+        return self._real.spawn(children)
+
+    @functools.cached_property
+    def _real(self) -> np.random.SeedSequence:
+        import numpy as np
+
+        return np.random.SeedSequence(self.entropy)
+
+
+@functools.cache
+def _lazy_seeds() -> Any:
+    from numpy.random.bit_generator import ISpawnableSeedSequence
+
+    return ISpawnableSeedSequence.register(_LazySeeds)
+
+
 def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
     """The generator for one purpose in one game."""
     import numpy as np
@@ -38,10 +70,8 @@ def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
     a = _mix(_mix(_mix(seed) ^ game) ^ purpose)
     b = _mix(a ^ game)
     c = _mix(b ^ seed)
-    # The seed sequence is only there for players that call rng.spawn.
-    bits = np.random.SFC64(np.random.SeedSequence(a))
-    state = np.array([a, b, c, 1], dtype=np.uint64)
-    bits.state = {"bit_generator": "SFC64", "state": {"state": state}, "has_uint32": 0, "uinteger": 0}
+    bits = np.random.SFC64(_lazy_seeds()(a))
+    bits.state = {"bit_generator": "SFC64", "state": {"state": (a, b, c, 1)}, "has_uint32": 0, "uinteger": 0}
     return np.random.Generator(bits)
 
 

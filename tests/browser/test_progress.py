@@ -32,3 +32,37 @@ def test_the_progress_bar_shows_and_leaves_nothing_that_nbval_would_miss(lab):
     check = [sys.executable, "-m", "pytest", "--nbval", "--nbval-current-env", saved.name]
     done = subprocess.run(check, cwd=lab.folder, capture_output=True, text=True)
     assert done.returncode == 0, done.stdout
+
+
+COMPILING = """
+import time
+from concurrent.futures import ProcessPoolExecutor
+from multiprocessing import get_context
+from gamekit import simulate, tunnelz
+
+def player(game, rng):
+    import numba
+    import gamekit.core.numba_backend
+
+    def one():
+        return 1
+
+    if not game.history:
+        one.__module__ = "gamekit.example"
+        numba.njit(one)()
+    return game.legal_moves()[0]
+
+for how in ("spawn", "fork"):
+    with ProcessPoolExecutor(1, get_context(how)) as pool:
+        simulate(tunnelz.Rules(), player, games=1, executor=pool)
+simulate(tunnelz.Rules(), player, games=1)
+print("done")
+"""
+
+
+def test_the_notice_of_compiling_is_never_saved_be_it_from_a_thread_or_a_worker(lab):
+    out = lab.run(cells=[COMPILING]).cell(0)
+    expect(out).to_contain_text("done")
+    outputs = lab.save()["cells"][0]["outputs"]
+    assert "compiling" not in str(outputs)
+    assert [output["output_type"] for output in outputs].count("display_data") == 1  # it was shown, and taken back
