@@ -93,8 +93,8 @@ def pdf(pages: Iterable[Scene], title: str) -> bytes:
 def photograph(draw: Callable[[Axes], object], width: int, height: int) -> Scene:
     """What a user's own matplotlib code draws in so many pixels, as a scene."""
     sheet = new_figure(width / DPI, height / DPI)
-    sheet.set_dpi(2 * DPI)  # sharp on a fine screen too
-    ax = sheet.add_subplot()
+    sheet.set(dpi=2 * DPI, layout_engine="none")  # sharp on a fine screen too; a layout would double the time
+    ax = sheet.add_axes((0.02, 0.02, 0.96, 0.88))  # with room for a title
     ax.set_axis_off()
     draw(ax)
     pixels, size = FigureCanvasAgg(sheet).print_to_buffer()  # type: ignore[no-untyped-call]

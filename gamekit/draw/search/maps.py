@@ -1,9 +1,9 @@
 """The boards of grids and graphs."""
 
+import itertools
 from collections import defaultdict
 from collections.abc import Iterator
 from functools import lru_cache
-from itertools import groupby, pairwise
 from typing import Any
 
 import numpy as np
@@ -16,6 +16,7 @@ from gamekit.search.grid import WALL, Grid
 from gamekit.search.problem import format_number, label
 
 _WALL, _MUD = np.array([51, 56, 63]), np.array([185, 138, 74])
+_RGB = {role: bytes.fromhex(colour[1:]) for role, colour in PAINT.items()}
 _LETTERED, _RULED = 32, 64
 """Cells across, beyond which a grid's digits and rings would be too small to read, and then its lines."""
 _MOST_STATES = 60
@@ -28,10 +29,10 @@ def _grid(grid: Grid, marks: Marks, wide: bool) -> Scene:
     width, height, side, roles = grid.width, grid.height, max(grid.width, grid.height), marks.roles()
     symbols = np.frombuffer("".join(grid.rows).encode(), np.uint8).reshape(height, width)
     weighted, pixels = (symbols >= ord("2")) & (symbols <= ord("9")), np.full((height, width, 3), 255, np.uint8)
-    for role, colour in PAINT.items():
-        cells = np.array([cell for cell, its in roles.items() if its == role], dtype=int).reshape(-1, 2)
-        xs, ys = cells[((cells >= 0) & (cells < (width, height))).all(axis=1)].T
-        pixels[ys, xs] = list(bytes.fromhex(colour[1:]))
+    cells = np.fromiter(itertools.chain.from_iterable(roles), int).reshape(-1, 2)
+    colours = np.frombuffer(b"".join(map(_RGB.__getitem__, roles.values())), np.uint8).reshape(-1, 3)
+    inside = ((cells >= 0) & (cells < (width, height))).all(axis=1)  # a student's cells may not be
+    pixels[cells[inside, 1], cells[inside, 0]] = colours[inside]
     pixels[weighted] = pixels[weighted] * (1 - np.outer(0.25 + (symbols[weighted] - ord("0")) / 16, 1 - _MUD / 255))
     pixels[symbols == ord(WALL)] = _WALL
     floor, margin, rule = Box(-0.5, 0.5 - height, width, height), max(0.6, side / 16), max(0.03, side / 500)
@@ -63,7 +64,7 @@ def _ruled_cells(pixels: Any, rule: float) -> Iterator[Shape]:
     """As shapes, which some browsers replace with less flicker than an image. Like cells in a row make one."""
     height, width, _ = pixels.shape
     for y, row in enumerate(pixels.tolist()):
-        for colour, run in groupby(range(width), key=row.__getitem__):
+        for colour, run in itertools.groupby(range(width), key=row.__getitem__):
             columns = list(run)
             yield Rectangle(Box(columns[0] - 0.5, -y - 0.5, len(columns), 1), f"#{bytes(colour).hex()}")
     yield from (Line([(x - 0.5, 0.5), (x - 0.5, 0.5 - height)], rule, "#8A8A8A") for x in range(1, width))
@@ -102,7 +103,7 @@ def _edges(graph: Graph, marks: Marks, halves: dict[Any, Points]) -> Iterator[Sh
     (places, size), costs, tags = _places(graph), defaultdict(list), []
     for one, other, cost in graph.edges:
         costs[(other, one) if not graph.directed and (other, one) in costs else (one, other)].append(cost)
-    walked, weighted = set(pairwise(marks.path)), any(cost != 1 for *_, cost in graph.edges)
+    walked, weighted = set(itertools.pairwise(marks.path)), any(cost != 1 for *_, cost in graph.edges)
     for (one, other), amounts in costs.items():
         used = (one, other) in walked or (not graph.directed and (other, one) in walked)
         width, colour = (size / 3.5, PATH) if used else (size / 10, GREY)
