@@ -192,7 +192,8 @@ def _between(graph: Graph, part: list[Any], avoiding: Iterable[Any] = ()) -> Gra
 def _cost(graph: Graph, path: list[Any], pick: Any) -> float:
     """`pick` chooses among edges that join the same two states."""
     costs = (pick(cost for _, to, cost in graph.successors(here) if to == there) for here, there in pairwise(path))
-    return reduce(plus, costs, 0)
+    total: float = reduce(plus, costs) if len(path) > 1 else 0
+    return total
 
 
 def _text(path: list[Any]) -> str:

@@ -36,7 +36,7 @@ def _grid(grid: Grid, marks: Marks, wide: bool) -> Scene:
     pixels[weighted] = pixels[weighted] * (1 - np.outer(0.25 + (symbols[weighted] - ord("0")) / 16, 1 - _MUD / 255))
     pixels[symbols == ord(WALL)] = _WALL
     floor, margin, rule = Box(-0.5, 0.5 - height, width, height), max(0.6, side / 16), max(0.03, side / 500)
-    shapes = list(_ruled_cells(pixels, rule)) if side <= _RULED else [Raster(floor, pixels)]
+    shapes: list[Shape] = list(_ruled_cells(pixels, rule)) if side <= _RULED else [Raster(floor, pixels)]
     shapes.append(Rectangle(floor, None, "#8A8A8A", rule))
     every = next(step for step in (1, 5, 20, 50, 200, side) if side <= 16 * step)
     shapes += [Text((x, 0.5 + margin / 2), str(x), 0.62 * margin, GREY) for x in range(0, width, every)]

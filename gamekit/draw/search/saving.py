@@ -10,6 +10,7 @@ from gamekit.core import runtime
 from gamekit.core.errors import FileFormatError, LimitError, SettingsError, quoted
 from gamekit.core.files import FilePath, replacing
 from gamekit.core.settings import checked_float, checked_int
+from gamekit.draw.scene import Scene
 from gamekit.draw.search.slides import race_slide, slide
 from gamekit.search.racing import RaceTable
 from gamekit.search.recording import Recording
@@ -50,7 +51,7 @@ class Export:
 
     def __init__(self, source: Recording | RaceTable, path: FilePath, only: Iterable[int] | None = None) -> None:
         self.count = source._length + 1 if isinstance(source, RaceTable) else len(source)
-        self._scene = lambda n: race_slide(source, n) if isinstance(source, RaceTable) else slide(source[n])
+        self._source = source
         if (kind := Path(path).suffix.lower()) not in (".gif", ".png"):
             raise SettingsError(f"The name {quoted(str(path))} must end in .gif, or in .png for numbered pictures.")
         if only is None:
@@ -71,21 +72,26 @@ class Export:
         except (OSError, ValueError, RuntimeError) as error:
             raise FileFormatError(f"Cannot write {path}: {getattr(error, 'strerror', None) or error}.") from None
 
+    def _scene(self, number: int) -> Scene:
+        return race_slide(self._source, number) if isinstance(self._source, RaceTable) else slide(self._source[number])
+
     def write(self, seconds: float = 1.0) -> Generator[int, None, None]:
         """Write one picture at a time, so that memory stays flat, and yield how many are done."""
-        with runtime.needing_libraries("Export"):
-            from gamekit.draw import figures
-        from PIL import GifImagePlugin, Image  # matplotlib brings it
+        if not runtime.has_library("matplotlib"):  # which brings pillow
+            raise runtime.missing_library("Export", "matplotlib")
+        from PIL import GifImagePlugin, Image
+
+        from gamekit.draw.figures import figure, png
 
         if self.files[0].suffix.lower() == ".png":
             for done, (file, number) in enumerate(zip(self.files, self.numbers, strict=True), start=1):
                 with replacing(file) as draft:
-                    draft.write_bytes(figures.png(self._scene(number)))
+                    draft.write_bytes(png(self._scene(number)))
                 yield done
             return
         with replacing(self.files[0]) as draft, draft.open("wb") as film:
             for done, number in enumerate(self.numbers, start=1):
-                pixels, size = figures.figure(self._scene(number)).canvas.print_to_buffer()  # type: ignore[attr-defined]
+                pixels, size = figure(self._scene(number)).canvas.print_to_buffer()  # type: ignore[attr-defined]
                 image = Image.frombytes("RGBA", size, pixels).convert("RGB").quantize(method=Image.Quantize.FASTOCTREE)
                 pause = seconds * (3000 if done == len(self.numbers) else 1000)  # it rests on the end, then loops
                 film.writelines(GifImagePlugin.getheader(image, info={"loop": 0})[0] if done == 1 else [])

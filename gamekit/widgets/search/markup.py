@@ -20,7 +20,7 @@ def heading(text: str) -> str:
 
 
 def table(contents: panels.Table) -> str:
-    lines = []
+    lines: list[str] = []
     for row, marked in zip(contents.rows, [False, *contents.marked], strict=True):
         tag = "td" if lines else "th"
         cells = "".join(f'<{tag} title="{escape(cell)}">{escaped(cell)}</{tag}>' for cell in row)
