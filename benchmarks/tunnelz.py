@@ -1,5 +1,8 @@
 """Tunnelz: each player through `simulate`, the plain model beside them, and the proof."""
 
+import os
+import subprocess
+import sys
 from collections.abc import Iterator
 from functools import partial
 
@@ -7,6 +10,7 @@ import numpy as np
 
 from benchmarks.measuring import Row, games_per_second, second_worker, seconds
 from gamekit import tunnelz as tz
+from gamekit.core.protocols import Player
 
 
 def measure() -> Iterator[Row]:
@@ -21,15 +25,29 @@ def measure() -> Iterator[Row]:
     proof = seconds(lambda: tz.winning_moves(tz.Game(), plies=7))
     yield Row("All first moves that win in 7 plies, one core", proof, "s", 10, at_most=True)
 
-    strongest, rng = tz.AlphaBeta(depth=4), np.random.default_rng(0)
-    game = tz.Game()
-    slowest = 0.0
-    while not game.is_over:
-        slowest = max(slowest, seconds(partial(strongest, game, rng)))
-        game = game.play(tz.Blocker()(game, rng))
+    slowest = _slowest_move(tz.AlphaBeta(depth=4))
     yield Row("A hint, `alphabeta` at depth 4: slowest in a game", 1000 * slowest, "ms", 1000, at_most=True)
+
+    # A browser is about three times slower again, and should answer within three seconds.
+    for player in ("alphabeta", "mcts"):
+        command = [sys.executable, "-m", "benchmarks.tunnelz", player]
+        slowest = float(subprocess.check_output(command, env=os.environ | {"NUMBA_DISABLE_JIT": "1"}))
+        yield Row(f"Without numba, `{player}`: slowest move in a game", 1000 * slowest, "ms", 1000, at_most=True)
+
+
+def _slowest_move(player: Player) -> float:
+    game, rng, slowest = tz.Game(), np.random.default_rng(0), 0.0
+    tz.Random()(game, np.random.default_rng(0))  # loads the kernels
+    while not game.is_over:
+        slowest = max(slowest, seconds(partial(player, game, rng)))
+        game = game.play(tz.Blocker()(game, rng))
+    return slowest
 
 
 def _plain_random(game: tz.Game, rng: np.random.Generator) -> tz.Move:
     moves = game.legal_moves()
     return moves[rng.integers(len(moves))]
+
+
+if __name__ == "__main__":
+    print(_slowest_move(tz.Rules().player(sys.argv[1])))
