@@ -70,6 +70,7 @@ def test_a_long_run_of_one_piece_is_read_in_one_pass(start, piece):
         ("name = größer", 'Put text in "quotes"'),
         ("games = 10'000", "no comma"),
         ('game = "tunnelz', "quotation mark is missing"),
+        ("```toml", "Delete the lines"),
         ("games: 5", "name = value"),
         ("seed = 2", "overwrite"),
     ],

@@ -183,6 +183,7 @@ def _explained(problem: str, text: str, typed: str) -> str:
     bare = _bare(line)
     odd_name = r"^\[[^\]]*[^A-Za-z0-9_.\s\[\]\"-]|[^\x00-\x7f][\w -]*=|^[\w. -]*[^\x00-\x7f].*="
     hints = (
+        (r"^```", line, "Delete the lines that begin with ```. They only frame the text on a web page."),
         (r"=\s*\"[^\"]*\\", line, "Write a path with / or in 'single quotes'."),
         (odd_name, bare, 'Put a name that has accents or signs in "quotes", like [variants."größer"].'),
         (r"=\s*-?\d+[, .']\d", line, "Write numbers like 10000 or 0.5, with no comma or space."),
