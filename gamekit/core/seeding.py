@@ -71,7 +71,12 @@ def stream(seed: int, game: int, purpose: int) -> np.random.Generator:
     b = _mix(a ^ game)
     c = _mix(b ^ seed)
     bits = np.random.SFC64(_lazy_seeds()(a))
-    bits.state = {"bit_generator": "SFC64", "state": {"state": (a, b, c, 1)}, "has_uint32": 0, "uinteger": 0}
+    bits.state = {
+        "bit_generator": "SFC64",
+        "state": {"state": np.array([a, b, c, 1], np.uint64)},
+        "has_uint32": 0,
+        "uinteger": 0,
+    }
     return np.random.Generator(bits)
 
 
