@@ -26,7 +26,7 @@ FORMAT = 1
 
 _OF_STUDY = ("name", "games", "seed", "rotate", "compare", "margins", "precision")
 _KEYS = ("format", "game", "players", *_OF_STUDY, "rules", "variants", "grid", "cases")
-_STATEMENT = re.compile(r"\s*(\[[^,]*\]\s*(#.*)?$|[^#=]+=)")
+_STATEMENT = re.compile(r"\s*+(\[[^,]*\]\s*(#.*)?$|[^#=]+=)")
 """A line that begins a heading or a setting."""
 
 

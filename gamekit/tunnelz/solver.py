@@ -22,7 +22,7 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
     >>> tz.winning_moves(tz.Game(moves="x+33 z+33 x-33 z+11"), plies=1)
     ('x+33', 'x-33')
     """
-    from gamekit.tunnelz.fast import kernels, own_rules  # loads numba
+    from gamekit.tunnelz.fast import bitboard, kernels, own_rules  # loads numba
 
     total = 2 * checked_game(game).rules.blocks
     plies = checked_int(plies, "plies", 1, 10**6)
@@ -40,7 +40,7 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
             for move in twins.keys() - {SWAP}:
                 twins[move] = min(twins[move], BY_MOUTH[_mirrored(move.place(0), flips)])
     tried = sorted(set(twins.values()))
-    pushes, moves = own_rules.pushes_of(game.history), own_rules.numbers_of(tried)
+    pushes, moves = bitboard.pushes_of(game.history), bitboard.numbers_of(tried)
     wins = dict(zip(tried, kernels.wins_within(pushes, total, moves, min(plies, MAX_PLIES + 1)), strict=True))
     return tuple(move for move, twin in twins.items() if wins[twin])
 

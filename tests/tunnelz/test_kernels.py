@@ -8,9 +8,18 @@ from hypothesis import strategies as st
 from gamekit import LimitError, SettingsError
 from gamekit.tunnelz import SWAP, Game, Rules, winning_moves
 from gamekit.tunnelz.cube import OTHER
-from gamekit.tunnelz.fast.bitboard import MOUTHS, ONE, WALLED_OFF, can_win, cells_to_go, empty_cube, outcome, push
+from gamekit.tunnelz.fast.bitboard import (
+    MOUTHS,
+    ONE,
+    WALLED_OFF,
+    can_win,
+    cells_to_go,
+    empty_cube,
+    outcome,
+    push,
+    pushes_of,
+)
 from gamekit.tunnelz.fast.kernels import position_after
-from gamekit.tunnelz.fast.own_rules import pushes_of
 from gamekit.tunnelz.moves import CELLS, PUSHES
 from tests.conftest import vectors
 from tests.tunnelz.strategies import crowded

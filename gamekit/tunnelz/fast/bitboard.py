@@ -1,26 +1,38 @@
 """The cube for kernels: sets of cells are bits, and what a push does is looked up in a table from the model.
 
-A move is its index in `moves.PUSHES`. A colour is the axis that it bridges: 0 for White and 1 for Black.
+A move is its index in `MOVES`. A colour is the axis that it bridges: 0 for White and 1 for Black.
 """
 
-from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, MutableSequence
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gamekit.core.compiled import bit_set, for_kernel, helper, inlined, lowest_bit, remembered
 from gamekit.tunnelz.cube import BLACK, COLOURS, WHITE, Block, Cube
-from gamekit.tunnelz.moves import CELLS, PUSHES, SIZE, Cell, Move
+from gamekit.tunnelz.moves import CELLS, PUSHES, SIZE, SWAP, Cell, Move
 
 Bits = int
 """A set of cells."""
 
+Moves = MutableSequence[int]
+
+MOVES = (*PUSHES, SWAP)
+NUMBERS = {move: number for number, move in enumerate(MOVES)}
 MOUTHS = len(PUSHES)
 WALLED_OFF = SIZE * SIZE
 """Stands for the cells to go of a colour that has no way left."""
 
 _BIT = {cell: bit for bit, cell in enumerate(CELLS)}
+
+
+def numbers_of(moves: Iterable[Move]) -> Moves:
+    return cast(Moves, for_kernel(np.array([NUMBERS[move] for move in moves], dtype=np.int64)))
+
+
+def pushes_of(moves: Iterable[Move]) -> Moves:
+    return numbers_of(move for move in moves if move != SWAP)
 
 
 def _bits(cells: Iterable[Cell]) -> Bits:

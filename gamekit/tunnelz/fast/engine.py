@@ -14,7 +14,7 @@ from gamekit.core.protocols import Batch, Player
 from gamekit.core.seeding import checked_generator
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.fast import kernels, own_rules, thinking
-from gamekit.tunnelz.fast.own_rules import MOVES, NUMBERS, follows_rulebook, pushes_of
+from gamekit.tunnelz.fast.bitboard import MOVES, NUMBERS, Moves, pushes_of
 from gamekit.tunnelz.game import Game
 from gamekit.tunnelz.moves import PUSHES, Move
 from gamekit.tunnelz.players import AlphaBeta, Blocker, Mcts, Random
@@ -44,7 +44,7 @@ class Engine:
         self.can_log = not overrides(rules, "new_game")
 
     @cached_property
-    def _openings(self) -> thinking.Moves:
+    def _openings(self) -> Moves:
         return pushes_of(Game(self._rules).legal_moves())
 
     def choose(self, player: object, game: Game, rng: np.random.Generator) -> Move:
@@ -52,7 +52,7 @@ class Engine:
         bits = checked_generator(rng).bit_generator
         if not isinstance(bits, np.random.SFC64):
             bits = np.random.SFC64(rng.integers(2**63))
-        if not follows_rulebook(game):
+        if not own_rules.follows_rulebook(game):
             return own_rules.choose(_spec(player), game, np.random.Generator(bits))
         state: Any = bits.state
         swap, stream = self._swap and len(game.history) < 2, for_kernel(state["state"]["state"])

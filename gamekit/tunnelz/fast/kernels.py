@@ -5,8 +5,8 @@ from numpy.typing import NDArray
 
 from gamekit.core.compiled import Stream, helper, kernel, start_stream, zeros
 from gamekit.core.seeding import CHANCE
-from gamekit.tunnelz.fast.bitboard import Position, can_win, empty_cube, outcome, push
-from gamekit.tunnelz.fast.thinking import RANDOM, SWAP, WIN, Moves, Spec, choice, new_orders, random_move, worth_of
+from gamekit.tunnelz.fast.bitboard import Moves, Position, can_win, empty_cube, outcome, push
+from gamekit.tunnelz.fast.thinking import RANDOM, SWAP, WIN, Spec, choice, new_orders, random_move, worth_of
 
 
 @helper

@@ -2,9 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable
 from functools import cached_property
-from typing import cast
 
 import numpy as np
 
@@ -12,21 +10,10 @@ from gamekit.core import compiled, runtime, seeding
 from gamekit.core.errors import SettingsError
 from gamekit.tunnelz.cube import OTHER
 from gamekit.tunnelz.fast import kernels, thinking
-from gamekit.tunnelz.fast.bitboard import WALLED_OFF
+from gamekit.tunnelz.fast.bitboard import MOVES, NUMBERS, WALLED_OFF, pushes_of
 from gamekit.tunnelz.game import Game
 from gamekit.tunnelz.moves import PUSHES, SWAP, Move
 from gamekit.tunnelz.rules import overrides
-
-MOVES = (*PUSHES, SWAP)
-NUMBERS = {move: number for number, move in enumerate(MOVES)}
-
-
-def numbers_of(moves: Iterable[Move]) -> thinking.Moves:
-    return cast(thinking.Moves, compiled.for_kernel(np.array([NUMBERS[move] for move in moves], dtype=np.int64)))
-
-
-def pushes_of(moves: Iterable[Move]) -> thinking.Moves:
-    return numbers_of(move for move in moves if move != SWAP)
 
 
 def follows_rulebook(game: Game) -> bool:

@@ -8,16 +8,14 @@ A player gets the mouths in a random order and keeps the first of the best, whic
 """
 
 import math
-from collections.abc import MutableSequence
 
 import numpy as np
 
 from gamekit.core.compiled import Stream, allow_interrupt, helper, inlined, random_below, zeros
-from gamekit.tunnelz.fast.bitboard import MOUTHS, Position, can_win, estimate, is_full, outcome, push
+from gamekit.tunnelz.fast.bitboard import MOUTHS, Moves, Position, can_win, estimate, is_full, outcome, push
 
-Moves = MutableSequence[int]
 SWAP = MOUTHS
-"""The number of the move `swap`. Any other move is its index in `moves.PUSHES`."""
+"""The number of the move `swap`."""
 
 RANDOM, BLOCKER, ALPHABETA, MCTS = range(4)
 Spec = tuple[int, int]
