@@ -45,7 +45,7 @@ def _cache_folder(package: Path) -> str:
     from the model. So the folder is named after all the source that could have gone in.
     """
     here = Path(__file__)
-    game = package.parent if package.name == "fast" else package
+    game = next((folder.parent for folder in (package, package.parent) if folder.name == "fast"), package)
     sources = [*sorted(game.rglob("*.py")), here, here.with_name("compiled.py"), here.with_name("seeding.py")]
     digest = hashlib.sha256(b"".join(path.read_bytes() for path in sources)).hexdigest()[:16]
     return str(Path(numba.config.CACHE_DIR or platformdirs.user_cache_dir("gamekit"), f"{game.name}-{digest}"))

@@ -9,6 +9,8 @@ _games.register_game(
     "tricky-ways",
     "gamekit.tricky_ways.rules:Rules",
     position="gamekit.tricky_ways.game:Game",
+    players="gamekit.tricky_ways.players:BY_NAME",
+    engine="gamekit.tricky_ways.fast.engine:Engine",
     picture="gamekit.draw.tricky_ways.scenes:game_scene",
     measures="gamekit.tricky_ways.measures:MEASURES",
     board="gamekit.widgets.tricky_ways:TrickyWaysBoard",

@@ -3,9 +3,10 @@ from .board import Board, Roll
 from .counting import census
 from .cube_set import CubeSet
 from .game import Game, Outcome
-from .players import Greedy, Novice, Random, Spoiler, Timed
+from .players import Greedy, Novice, Planner, Random, Spoiler, Timed
 from .routes import Route, all_routes, longest_ways
-from .rules import Penalties, Rules, Timer
+from .rules import Rules
+from .scoring import Penalties, Points, Timer
 from .solver import Candidate, best_turn, candidate_turns
 from .turn import Modification, Turn
 
@@ -19,6 +20,8 @@ __all__ = [
     "Novice",
     "Outcome",
     "Penalties",
+    "Planner",
+    "Points",
     "Random",
     "Roll",
     "Route",

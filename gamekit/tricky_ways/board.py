@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass, field
+from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
 
 from gamekit.core import files
@@ -13,8 +14,18 @@ from gamekit.core.settings import checked_int
 from gamekit.core.words import counted
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POINTS, POSES, Level, Pose
-from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, cell_named, side_named
+from gamekit.tricky_ways.frame import (
+    BEYOND,
+    CELL_NUMBERS,
+    CELLS,
+    NEIGHBOURS,
+    OPPOSITE,
+    SIDE_NAMES,
+    cell_named,
+    side_named,
+)
 from gamekit.tricky_ways.layout import Layout, Piece, format_layout, parse_layout
+from gamekit.tricky_ways.scoring import RULEBOOK_POINTS, Points
 from gamekit.tricky_ways.turn import Modification
 
 if TYPE_CHECKING:
@@ -23,7 +34,12 @@ if TYPE_CHECKING:
 
 @dataclass(frozen=True, repr=False)
 class Board(Drawn):
-    """Eight cubes and one empty cell. Make one with `Board.parse`."""
+    """Eight cubes and one empty cell. Make one with `Board.parse`.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.Board.parse("D1 B2 H0/E3 . C1/A2 G0 F0").slide("b1").rotate("a3", 2)
+    Board.parse('D2 B2 H0/E3 G0 C1/A2 . F0')
+    """
 
     layout: Layout
     cubes: CubeSet = field(hash=False)
@@ -61,7 +77,7 @@ class Board(Drawn):
 
     def __getitem__(self, cell: str) -> Piece | None:
         """The cube that stands at `cell`, with its pose."""
-        return self.layout[CELLS.index(cell_named(cell))]
+        return self.layout[CELL_NUMBERS[cell_named(cell)]]
 
     @property
     def empty(self) -> str:
@@ -70,57 +86,54 @@ class Board(Drawn):
 
     def slide(self, cell: str) -> Board:
         """Push the cube at `cell` into the empty cell."""
-        piece = self._piece_at(cell)
-        if cell_named(cell) not in NEIGHBOURS[self.empty]:
-            raise IllegalMoveError(
-                f"The cube at {cell} cannot slide: it shares no side with the empty cell {self.empty}. It can jump."
-            )
-        return self._with({self.empty: piece, cell_named(cell): None})
+        return self.modified(Modification("slide", cell))
 
     def rotate(self, cell: str, pose: Pose | str | int) -> Board:
         """Turn or flip the cube at `cell` where it stands."""
-        piece, pose = self._piece_at(cell), Pose.parse(pose)
-        if pose == piece.pose:
-            raise IllegalMoveError(
-                f"A rotation must change the pose, and the cube at {cell} is in pose {pose} already."
-            )
-        return self._with({cell_named(cell): Piece(piece.letter, pose)})
+        return self.modified(Modification("rotate", cell, Pose.parse(pose)))
 
     def jump(self, cell: str, pose: Pose | str | int) -> Board:
         """Lift the cube at `cell` into the empty cell, in any pose."""
-        return self._with({self.empty: Piece(self._piece_at(cell).letter, Pose.parse(pose)), cell_named(cell): None})
+        return self.modified(Modification("jump", cell, Pose.parse(pose)))
 
     def modified(self, modification: Modification) -> Board:
-        kind, cell, pose = modification.kind, modification.cell, modification.pose
+        """The board after a slide, rotation or jump."""
+        cell, pose, layout = modification.cell, modification.pose, list(self.layout)
+        here, empty = CELL_NUMBERS[cell], layout.index(None)
+        if (piece := layout[here]) is None:
+            raise IllegalMoveError(f"{cell} is the empty cell. Choose a cell that holds a cube.")
         if pose is None:
-            return self.slide(cell)
-        return self.rotate(cell, pose) if kind == "rotate" else self.jump(cell, pose)
+            if cell not in NEIGHBOURS[CELLS[empty]]:
+                raise IllegalMoveError(
+                    f"The cube at {cell} cannot slide: it shares no side with the empty cell {self.empty}. It can jump."
+                )
+            layout[here], layout[empty] = None, piece
+        elif modification.kind == "jump":
+            layout[here], layout[empty] = None, Piece(piece.letter, pose)
+        elif pose != piece.pose:
+            layout[here] = Piece(piece.letter, pose)
+        else:
+            raise IllegalMoveError(
+                f"A rotation must change the pose, and the cube at {cell} is in pose {pose} already."
+            )
+        return Board(tuple(layout), self.cubes)
 
-    def roll(self, side: str) -> Roll:
+    def roll(self, side: str, points: Points = RULEBOOK_POINTS) -> Roll:
         """Stand the tower in the empty cell, and follow the marble that leaves it by `side`."""
         level: Level = "top"
-        way = [Function("tower", self.empty, None, side_named(side))]
-        while (place := BEYOND[way[-1].cell, way[-1].exit]) not in GOALS:
-            entry, piece = OPPOSITE[way[-1].exit], self[place]
+        place, heading, cubes = self.empty, side_named(side), self.cubes.by_letter
+        way = [_function("tower", place, None, heading)]
+        while (place := BEYOND[place, heading]) in CELL_NUMBERS:
+            entry, piece = OPPOSITE[heading], self.layout[CELL_NUMBERS[place]]
             if piece is None:
-                return Roll(self, tuple(way), None, f"it runs into the tower at {place}")
-            passage = self.cubes.by_letter[piece.letter].passage(piece.pose, entry, level)
+                return Roll(self, tuple(way), None, f"it runs into the tower at {place}", points)
+            passage = cubes[piece.letter].passages.get((piece.pose, entry, level))
             if passage is None:
-                lacking = "groove" if level == "top" else "tunnel"
-                return Roll(self, tuple(way), None, f"{piece} at {place} has no {lacking} to the {SIDE_NAMES[entry]}")
-            way.append(Function(passage.kind, place, entry, passage.exit))
-            level = passage.level
-        return Roll(self, tuple(way), place)
-
-    def _piece_at(self, cell: str) -> Piece:
-        if (piece := self[cell]) is None:
-            raise IllegalMoveError(f"{cell} is the empty cell. Choose a cell that holds a cube.")
-        return piece
-
-    def _with(self, changes: dict[str, Piece | None]) -> Board:
-        return Board(
-            tuple(changes.get(cell, piece) for cell, piece in zip(CELLS, self.layout, strict=True)), self.cubes
-        )
+                lacking = f"{'groove' if level == 'top' else 'tunnel'} to the {SIDE_NAMES[entry]}"
+                return Roll(self, tuple(way), None, f"{piece} at {place} has no {lacking}", points)
+            kind, heading, level = passage
+            way.append(_function(kind, place, entry, heading))
+        return Roll(self, tuple(way), place, None, points)
 
 
 class Function(NamedTuple):
@@ -133,17 +146,28 @@ class Function(NamedTuple):
 
     @property
     def points(self) -> int:
+        """In the rulebook. Under any rules, it is `rules.points.of(function.kind)`."""
         return POINTS[self.kind]
+
+
+_function = cache(Function)  # there are few, and finding one is quicker than making it
 
 
 @dataclass(frozen=True, repr=False)
 class Roll(Drawn):
-    """The way that a marble takes. At a dead end `goal` is None, and `dead_end` says what stopped it."""
+    """The way that a marble takes. At a dead end `goal` is None, and `dead_end` says what stopped it.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> roll = tw.Board.parse(". A0 B2/C1 D3 F0/E0 G1 H3").roll("e")
+    >>> roll.points, roll.goal
+    (10, 'Nb')
+    """
 
     board: Board
     functions: tuple[Function, ...]
     goal: str | None
     dead_end: str | None = None
+    scoring: Points = RULEBOOK_POINTS
 
     @property
     def side(self) -> str:
@@ -151,7 +175,7 @@ class Roll(Drawn):
 
     @property
     def points(self) -> int:
-        return sum(function.points for function in self.functions)
+        return sum(self.scoring.of(function.kind) for function in self.functions)
 
     def __str__(self) -> str:
         way = ", ".join(f"{function.kind} {function.cell}" for function in self.functions)
@@ -159,7 +183,8 @@ class Roll(Drawn):
         return f"{counted(self.points, 'point')} {end}: {way}"
 
     def __repr__(self) -> str:
-        return f"{self.board!r}.roll({self.side!r})"
+        scoring = "" if self.scoring == RULEBOOK_POINTS else f", {self.scoring!r}"
+        return f"{self.board!r}.roll({self.side!r}{scoring})"
 
     def _caption(self) -> str:
         return f"{self.board}, rolled {SIDE_NAMES[self.side]}\n{self}"

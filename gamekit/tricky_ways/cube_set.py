@@ -26,7 +26,12 @@ CubeSetLike: TypeAlias = "CubeSet | files.FilePath | Mapping[str, Any] | None"
 
 @dataclass(frozen=True, repr=False)
 class CubeSet(Drawn):
-    """Eight cubes, in the order of their letters. The shipped sets are our reconstruction, not the boxed set."""
+    """Eight cubes, in the order of their letters. The shipped sets are our reconstruction, not the boxed set.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.CubeSet.load("standard").table()["cubes"]["G"]
+    {'grooves': ['n-s'], 'funnel': 'n'}
+    """
 
     cubes: tuple[Cube, ...]
     starts: tuple[str, str]

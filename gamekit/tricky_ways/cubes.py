@@ -11,7 +11,7 @@ from gamekit.tricky_ways.frame import SIDES
 Level = Literal["top", "tunnel"]
 
 POINTS = {"tower": 1, "groove": 1, "tunnel": 2, "funnel": 2}
-"""What each function scores. The funnel is the change of level."""
+"""What each function scores in the rulebook. The funnel is the change of level."""
 
 
 class Pose(NamedTuple):
@@ -22,6 +22,8 @@ class Pose(NamedTuple):
 
     @classmethod
     def parse(cls, text: object) -> Self:
+        if isinstance(text, cls) and text in POSES:
+            return text
         if not (found := re.fullmatch(r"([0-3])\s*(f?)", str(text).strip().lower())):
             raise NotationError(
                 f"{quoted(text)} is not a pose. A pose is 0 to 3 quarter turns, then f if the cube is upside down."
@@ -72,10 +74,10 @@ class Cube:
 
     def passage(self, pose: Pose, side: str, level: Level) -> Passage | None:
         """What a marble does that arrives at `side` of this cube. None is a dead end."""
-        return self._passages.get((pose, side, level))
+        return self.passages.get((pose, side, level))
 
     @cached_property
-    def _passages(self) -> dict[tuple[Pose, str, Level], Passage]:
+    def passages(self) -> dict[tuple[Pose, str, Level], Passage]:
         passages: dict[tuple[Pose, str, Level], Passage] = {}
         for pose in POSES:
             for ends in self.tunnels:

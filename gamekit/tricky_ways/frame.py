@@ -16,6 +16,7 @@ OPPOSITE = {"n": "s", "e": "w", "s": "n", "w": "e"}
 
 CELLS = ("a3", "b3", "c3", "a2", "b2", "c2", "a1", "b1", "c1")
 """In the order of a board's text."""
+CELL_NUMBERS = {cell: number for number, cell in enumerate(CELLS)}
 GOALS = ("Na", "Nb", "Nc", "E3", "E2", "E1", "Sa", "Sb", "Sc", "W3", "W2", "W1")
 
 
@@ -33,6 +34,8 @@ NEIGHBOURS = {cell: tuple(BEYOND[cell, side] for side in SIDES if BEYOND[cell, s
 
 def side_named(text: object) -> str:
     """The side that `n`, `N` or `north` means."""
+    if type(text) is str and text in SIDES:
+        return text
     word = str(text).strip().lower()
     for side, name in SIDE_NAMES.items():
         if word in (side, name):
@@ -41,6 +44,8 @@ def side_named(text: object) -> str:
 
 
 def cell_named(text: object) -> str:
+    if type(text) is str and text in CELL_NUMBERS:
+        return text
     if (cell := str(text).strip().lower()) not in CELLS:
         raise NotationError(f"{quoted(text)} is not a cell. The cells are a1 (south-west) to c3 (north-east).")
     return cell

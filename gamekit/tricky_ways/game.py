@@ -2,28 +2,36 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
-from typing import Literal
+from typing import Literal, Self
 
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
-from gamekit.core.records import Record, Saved, play_all
-from gamekit.core.settings import known_keys, set_frozen_fields
+from gamekit.core.records import Record, Saved, own_classes, play_all
+from gamekit.core.settings import known_keys
 from gamekit.tricky_ways.board import Board, Roll
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.frame import GOALS, goal_named
-from gamekit.tricky_ways.rules import HANDS, Rules
+from gamekit.tricky_ways.house_rules import is_list
+from gamekit.tricky_ways.rules import Rules
+from gamekit.tricky_ways.scoring import turn_score
 from gamekit.tricky_ways.turn import Modification, Turn
 
-MODIFICATIONS = 3
-"""In a turn without the joker, which gives one more."""
+MODIFICATIONS = Rules.modifications
+
+_NUMBERS = ("no", "one", "two", "three", "four")
+_ORDINALS = ("first", "second", "third", "fourth")
 
 
 @dataclass(frozen=True)
 class Outcome:
-    """What a legal turn comes to."""
+    """What a legal turn comes to.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> print(tw.Game(tw.Rules(penalties=True)).judge("rotate a1 0; slide a2; slide a1; roll n"))
+    Seat 1: rotate a1 0; slide a2; slide a1; roll n -> blue marble in W2, scores 6 way - 1 penalty = 5
+    """
 
     round: int
     seat: int
@@ -38,7 +46,7 @@ class Outcome:
 
     @property
     def score(self) -> int:
-        return self.points - self.penalty - self.time_cost
+        return turn_score(self.points, self.penalty, self.time_cost)
 
     def __str__(self) -> str:
         deductions = (("penalty", self.penalty), ("time", self.time_cost))
@@ -51,7 +59,13 @@ class Outcome:
 class Game(Drawn, Saved):
     """A position and the turns that led to it. `play` returns a new game, and never changes this one.
 
-    For a puzzle, give a `board` and the goals that are `filled`. Seat 1 moves, and all hands are full.
+    For a puzzle, give a `board` and the goals that are `filled`. The round's first seat moves, and all hands are full.
+    Under the house rule `new_board`, `later_boards` are those of round 2 and on; without them, each is `board`.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> game = tw.Game(tw.Rules(seats=2)).play("rotate a1 0; slide a2; slide a1; roll n")
+    >>> game.scores, game.to_move
+    ((6, 0), 2)
     """
 
     rules: Rules
@@ -65,15 +79,27 @@ class Game(Drawn, Saved):
     """By seat, in team play too."""
     outcomes: tuple[Outcome, ...]
     """What each turn so far came to."""
-    _setup: tuple[Board, frozenset[str]]
+    turn_order: tuple[int, ...]
+    """The seat of each turn of this round."""
+    turns_played: int
+    """In this round."""
+    _boards: tuple[Board, ...]
+    """The first board, and any later ones."""
+    _first: Self | None
+    """The game before its first turn, unless this is that."""
 
     def __init__(
-        self, rules: Rules | None = None, *, board: Board | str | None = None, filled: Iterable[str] = ()
+        self,
+        rules: Rules | None = None,
+        *,
+        board: Board | str | None = None,
+        filled: Iterable[str] = (),
+        later_boards: Sequence[Board | str] = (),
     ) -> None:
         rules = Rules() if rules is None else rules
         if not isinstance(rules, Rules):
             raise SettingsError(f"A game is made from Rules, not from {quoted(rules)}. For a board, write board=….")
-        if isinstance(board, Board) and rules.cubes == CubeSet.load() != board.cubes:
+        if isinstance(board, Board) and board.cubes is not rules.cubes and rules.cubes == CubeSet.load() != board.cubes:
             rules = replace(rules, cubes=board.cubes)
         board = rules.first_board() if board is None else rules.board(board)
         if not isinstance(filled, Iterable):
@@ -81,10 +107,17 @@ class Game(Drawn, Saved):
         goals = frozenset(map(goal_named, filled.replace(",", " ").split() if isinstance(filled, str) else filled))
         if len(goals) == len(GOALS):
             raise SettingsError("A game cannot begin with all twelve goals filled. Leave at least one free.")
-        set_frozen_fields(
-            self, rules=rules, board=board, filled=goals, round=1, to_move=1, outcomes=(), _setup=(board, goals)
-        )
-        set_frozen_fields(self, marbles=(HANDS[rules.seats],) * rules.seats, scores=(0,) * rules.seats)
+        later = tuple(map(rules.board, later_boards)) if is_list(later_boards) else None
+        if later is None or (later and not (rules.new_board and len(later) == rules.rounds - 1)):
+            raise SettingsError("later_boards needs the rule new_board, and a list with a board for each later round.")
+        vars(self).update(rules=rules, scores=rules.opening_scores, outcomes=(), _boards=(board, *later), _first=None)
+        self._begin_round(1, board, goals)
+
+    def _begin_round(self, round: int, board: Board, filled: frozenset[str]) -> None:
+        totals = self.totals
+        order = self.rules.turn_order(round, trailing=totals.index(min(totals)) + 1)
+        vars(self).update(round=round, board=board, filled=filled, marbles=self.rules.hands)
+        vars(self).update(turn_order=order, turns_played=0, to_move=order[0])
 
     @property
     def history(self) -> tuple[Turn, ...]:
@@ -115,27 +148,32 @@ class Game(Drawn, Saved):
         """The board in mid-turn, if the seat to move may make these modifications."""
         if self.is_over:
             raise IllegalMoveError("The game is over: all twelve goals are filled.")
-        if len(modifications) > MODIFICATIONS + 1:
-            raise IllegalMoveError(f"A turn has three modifications, or four with the joker, not {len(modifications)}.")
-        if len(modifications) > MODIFICATIONS and not self.has_joker:
+        usual = self.rules.modifications
+        if len(modifications) > usual + 1:
             raise IllegalMoveError(
-                f"A fourth modification needs the joker, and seat {self.to_move} has no red marble left."
+                f"A turn has {_in_words(usual)}, or {_NUMBERS[usual + 1]} with the joker, not {len(modifications)}."
             )
-        board = self.board
+        if len(modifications) > usual and not self.has_joker:
+            raise IllegalMoveError(
+                f"A {_ORDINALS[usual]} modification needs the joker, and seat {self.to_move} has no red marble left."
+            )
+        board, poses = self.board, self.rules.poses
         for modification in modifications:
-            if modification.pose is not None and modification.pose not in self.rules.poses:
-                raise IllegalMoveError(f"{modification}: a cube may be turned upside down only in Version 2.")
+            if modification.pose is not None and modification.pose not in poses:
+                if modification.pose.flipped and self.rules.version == 1:
+                    raise IllegalMoveError(f"{modification}: a cube may be turned upside down only in Version 2.")
+                raise IllegalMoveError(f"{modification}: these rules do not allow the pose {modification.pose}.")
             board = board.modified(modification)
         return board
 
     def judge(self, turn: Turn | str) -> Outcome:
         """What `turn` would come to. An illegal one raises IllegalMoveError, which names the rule."""
-        turn = turn if isinstance(turn, Turn) else Turn.parse(turn)
-        roll = self.board_after(turn.modifications).roll(turn.side)
-        if len(turn.modifications) < MODIFICATIONS:
+        turn, rules = turn if isinstance(turn, Turn) else Turn.parse(turn), self.rules
+        roll = self.board_after(turn.modifications).roll(turn.side, rules.points)
+        if len(turn.modifications) < rules.modifications:
             raise IllegalMoveError(
-                f"A turn has exactly three modifications before the roll (four with the joker), "
-                f"not {len(turn.modifications)}."
+                f"A turn has exactly {_in_words(rules.modifications)} before the roll "
+                f"({_NUMBERS[rules.modifications + 1]} with the joker), not {len(turn.modifications)}."
             )
         if roll.goal is None:
             raise IllegalMoveError(f"The way must end in a goal, but this is a dead end: {roll.dead_end}.")
@@ -152,65 +190,77 @@ class Game(Drawn, Saved):
             turn=turn,
             roll=roll,
             goal=roll.goal,
-            marble="blue" if blue and len(turn.modifications) == MODIFICATIONS else "red",
-            points=sum(function.points for function in roll.functions[: turn.stall]),
-            penalty=self.rules.penalties.cost(turn.modifications) if self.rules.penalties else 0,
-            time_cost=self.rules.timer.cost(turn.seconds) if self.rules.timer else 0,
+            marble="blue" if blue and len(turn.modifications) == rules.modifications else "red",
+            points=sum([rules.points.of(function.kind) for function in roll.functions[: turn.stall]]),
+            penalty=rules.penalties.cost(turn.modifications) if rules.penalties else 0,
+            time_cost=rules.timer.cost(turn.seconds) if rules.timer else 0,
         )
 
-    def play(self, turn: Turn | str) -> Game:
+    def play(self, turn: Turn | str) -> Self:
         """The game after `turn`, which is played whole or not at all."""
-        outcome = self.judge(turn)
-        mover, seats = self.to_move - 1, self.rules.seats
+        outcome, mover = self.judge(turn), self.to_move - 1
         scores, marbles = list(self.scores), list(self.marbles)
         scores[mover] += outcome.score
         blue, red = marbles[mover]
         marbles[mover] = (blue - 1, red) if outcome.marble == "blue" else (blue, red - 1)
 
-        game = copy.copy(self)
-        set_frozen_fields(
-            game, board=outcome.roll.board, filled=self.filled | {outcome.goal}, to_move=self.to_move % seats + 1
+        game = object.__new__(type(self))
+        vars(game).update(
+            vars(self),
+            board=outcome.roll.board,
+            filled=self.filled | {outcome.goal},
+            marbles=tuple(marbles),
+            scores=tuple(scores),
+            outcomes=(*self.outcomes, outcome),
+            turns_played=self.turns_played + 1,
+            to_move=self.turn_order[(self.turns_played + 1) % len(GOALS)],
+            _first=self._first or self,
         )
-        set_frozen_fields(game, marbles=tuple(marbles), scores=tuple(scores), outcomes=(*self.outcomes, outcome))
-        if game.is_over and self.round < self.rules.rounds:
-            set_frozen_fields(
-                game, round=self.round + 1, filled=frozenset(), marbles=(HANDS[seats],) * seats, to_move=1
-            )
+        if len(game.filled) == len(GOALS) and self.round < self.rules.rounds:
+            board = self._boards[self.round % len(self._boards)] if self.rules.new_board else game.board
+            game._begin_round(self.round + 1, board, frozenset())
         return game
 
-    def at(self, ply: int) -> Game:
+    def at(self, ply: int) -> Self:
         """This game as it stood after `ply` turns. -1 takes back the last one."""
-        board, filled = self._setup
-        return play_all(Game(self.rules, board=board, filled=filled), self.history[:ply])
+        return play_all(self._first or self, self.history[:ply])
 
     @classmethod
     def parse(cls, text: str, *, rules: Rules | None = None) -> Game:
-        """Read a whole game, as `str` gives it."""
+        """Read a whole game, as `str` gives it. `rules` replace those in the text."""
         record = Record.parse(text, Rules.name)
-        setup = known_keys(record.setup, ("board", "filled"), "key of the setup")
+        setup = known_keys(record.setup, ("board", "filled", "later_boards"), "key of the setup")
         return play_all(cls(record.build_rules(Rules, rules), **setup), record.moves)
 
     def __str__(self) -> str:
-        board, filled = self._setup
-        setup = {"board": str(board), "filled": _in_order(filled)}
-        return str(Record(Rules.name, self.rules.settings(), setup, tuple(map(str, self.history))))
+        rules, moves = self.rules, tuple(map(str, self.history))
+        own_code = own_classes(self, rules, rules.penalties, rules.timer, rules.points)
+        return str(Record(Rules.name, rules.settings(), self._setup(), moves, own_code))
 
     def __repr__(self) -> str:
-        board, filled = self._setup
-        goals = f", filled={_in_order(filled)!r}" if filled else ""
+        setup = "".join(f", {name}={value!r}" for name, value in self._setup().items() if value)
         turns = "".join(f".play({str(turn)!r})" for turn in self.history)
-        return f"Game({self.rules!r}, board={str(board)!r}{goals}){turns}"
+        return f"{type(self).__name__}({self.rules!r}{setup}){turns}"
+
+    def _setup(self) -> dict[str, object]:
+        board, *later = map(str, self._boards)
+        setup: dict[str, object] = {"board": board, "filled": _in_order((self._first or self).filled)}
+        return setup | {"later_boards": later} if later else setup
 
     def _caption(self) -> str:
         state = f"seat {self.to_move} to move"
         if self.is_over:
-            state = f"won by seat{'s' * (len(self.winners) > 1)} {', '.join(map(str, self.winners))}"
+            state = f"won by {'seats' if len(self.winners) > 1 else 'seat'} {', '.join(map(str, self.winners))}"
         lines = [
             f"Tricky Ways, Version {self.rules.version}, round {self.round} of {self.rules.rounds}: {state}",
             f"Board {self.board}; filled: {' '.join(_in_order(self.filled)) or 'none'}",
             f"Scores {self.scores}; marbles (blue, red) {self.marbles}",
         ]
         return "\n".join([*lines, *map(str, self.outcomes[-1:])])
+
+
+def _in_words(modifications: int) -> str:
+    return "one modification" if modifications == 1 else f"{_NUMBERS[modifications]} modifications"
 
 
 def _in_order(goals: frozenset[str]) -> list[str]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection
+from functools import lru_cache
 from typing import NamedTuple
 
 from gamekit.core import files
@@ -33,6 +34,11 @@ def parse_layout(text: object, letters: Collection[str], version: int = 2) -> La
     """Read three rows, on one line or on three, with each of `letters` once."""
     if not isinstance(text, str):
         raise NotationError(f"{quoted(text)} is not the text of a board. {_EXAMPLE}")
+    return _parse_layout(text, tuple(letters), version)
+
+
+@lru_cache(maxsize=64)  # a simulation reads the same start for each game
+def _parse_layout(text: str, letters: tuple[str, ...], version: int) -> Layout:
     rows = [(number, row) for number, line in files.lines(text) for row in line.split("/") if row.strip()]
     if len(rows) != 3:
         raise NotationError(f"A board has three rows, parted by / or on three lines, not {len(rows)}. {_EXAMPLE}")

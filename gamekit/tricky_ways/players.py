@@ -1,28 +1,29 @@
 """The built-in players. They are models of ways to play, not of people: no measurements lie behind them.
 
 Each is a frozen dataclass of its settings, and is called as `player(game, rng)`. It then runs the very code that
-plays whole games in `simulate`, so both give the same turn.
+plays whole games in `simulate`, so both give the same turn. Under a user's rule that the kernels cannot be given,
+its `_choose` takes over, and has the model judge each candidate.
 """
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import ClassVar, TypeGuard
+from typing import ClassVar
 
 import numpy as np
 
-from gamekit.core.errors import SettingsError
-from gamekit.core.protocols import Player
+from gamekit.core.compiled import for_kernel
+from gamekit.core.errors import IllegalMoveError
 from gamekit.core.settings import checked_float, checked_int, checked_name, set_frozen_fields
-from gamekit.tricky_ways.codes import decode_turn
-from gamekit.tricky_ways.frame import GOALS
+from gamekit.tricky_ways.fast.codes import decode_turn, encode_player, encode_position
+from gamekit.tricky_ways.fast.formats import JOKERS, PLAYER
+from gamekit.tricky_ways.fast.kernels.entries import one_outlook, one_turn
+from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.kernels.formats import DESK, JOKERS, KINDS, PLAYER, Record
-from gamekit.tricky_ways.rules import Rules
-from gamekit.tricky_ways.solver import TIES, draw_key, position
-from gamekit.tricky_ways.tables import tables_for
+from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns
 from gamekit.tricky_ways.turn import MAX_SECONDS, Turn
+
+MAX_EFFORT = 1_000_000
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -32,25 +33,44 @@ class BuiltIn:
     name: ClassVar[str]
 
     def __call__(self, game: Game, rng: np.random.Generator) -> Turn:
-        from gamekit.tricky_ways.kernels.entries import one_turn
+        check_playable(game)
+        return self._ask_kernel(game, rng) if tables_for(game.rules).can_judge(game) else self._choose(game, rng)
 
-        board, filled = position(game)
-        blue, red = game.marbles[game.to_move - 1]
-        last = game.round == game.rules.rounds and len(game.filled) == len(GOALS) - 1
-        tables, desk = tables_for(game.rules), np.empty(1, DESK)[0]
-        return decode_turn(one_turn(tables, encode_player(self), desk, board, filled, blue, red, last, draw_key(rng)))
+    def _ask_kernel(self, game: Game, rng: np.random.Generator) -> Turn:
+        name = next(name for name, kind in BY_NAME.items() if isinstance(self, kind))
+        tables, player = tables_for(game.rules), for_kernel(np.array([encode_player(self, name)], PLAYER))
+        options, position = scratch.options if isinstance(self, Planner) else None, encode_position(game)
+        return decode_turn(
+            one_turn(tables.rules, tables.search, player, scratch.work, options, position, draw_key(rng))
+        )
+
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        raise NotImplementedError
 
 
 @dataclass(frozen=True, kw_only=True)
 class Random(BuiltIn):
-    """Draws three legal modifications and a side, again and again until they make a legal turn."""
+    """Draws legal modifications and a side, again and again until they make a legal turn. It spends no joker.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> simulate(tw.Rules(), tw.Random(), games=1).replay(0).scores
+    (3, 3, 3, 3)
+    """
 
     name = "random"
+
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        for _ in range(1000):
+            try:
+                return game.judge(self._ask_kernel(game, rng)).turn
+            except IllegalMoveError:
+                continue
+        return judged_turns(game, 0)[-1]
 
 
 @dataclass(frozen=True, kw_only=True)
 class _Searching(BuiltIn):
-    """A player who chooses among the candidate turns, and so can tell what a fourth modification would bring."""
+    """A player who chooses among the candidate turns, and so can tell what the joker would bring."""
 
     joker: str = "gain"
     min_gain: int = 1
@@ -61,6 +81,22 @@ class _Searching(BuiltIn):
             joker=checked_name(self.joker, JOKERS, "joker policy"),
             min_gain=checked_int(self.min_gain, "min_gain", 1, 100),
         )
+
+    def _candidates(self, game: Game, rng: np.random.Generator) -> list[Candidate]:
+        """Best first, with the joker or without, as this player's policy has it."""
+        seeing = (draw_key(rng), getattr(self, "ties", None) == "longest", getattr(self, "strength", 1))
+        blue, red = game.marbles[game.to_move - 1]
+        if not red or self.joker == "never" or (self.joker == "last" and blue):
+            return judged_turns(game, 0, *seeing)
+        with_joker = judged_turns(game, 1, *seeing)
+        if self.joker == "first":
+            return with_joker
+        without = judged_turns(game, 0, *seeing)
+        gain = with_joker[0].score - without[0].score
+        return with_joker if (gain >= self.min_gain if blue else gain > 0) else without
+
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        return self._candidates(game, rng)[0]
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -79,10 +115,14 @@ class Greedy(_Ranking):
     """Takes a turn with the highest score, and looks no further.
 
     Args:
-        joker: when to make a fourth modification. "gain": as soon as it scores `min_gain` more. "first": at the first
+        joker: when to make one modification more. "gain": as soon as it scores `min_gain` more. "first": at the first
             chance, whatever it scores. "last": only when no blue marble is left, and if it scores more. "never".
         min_gain: for "gain". With no blue marble left, any gain will do.
         ties: "route" draws among all the routes with the best score, "longest" among the longest of them.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> simulate(tw.Rules(), tw.Greedy(joker="last"), games=1).replay(0).scores
+    (0, 0, 0, 0)
     """
 
     name = "greedy"
@@ -94,6 +134,10 @@ class Novice(_Ranking):
 
     Args:
         strength: the chance of noticing each candidate. 1 plays like `Greedy`.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> simulate(tw.Rules(seats=2), [tw.Novice(strength=0.02), "greedy"], games=1).replay(0).scores
+    (0, 0)
     """
 
     name = "novice"
@@ -109,9 +153,15 @@ class Spoiler(_Ranking):
     """Gives up points to leave the next seat a poor board: the short-ways variant. The other settings are `Greedy`'s.
 
     Args:
-        weight: how many of its own points it would give to take one off the next seat's best turn of three
-            modifications. 0 plays like `Greedy`.
+        weight: how many of its own points it would give to take one off the next seat's best turn without the
+            joker. 0 plays like `Greedy`.
         breadth: how many of its best candidates it weighs.
+
+    It does not spoil if the next turn is its own or its partner's, or on a new board.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> simulate(tw.Rules(seats=2), [tw.Spoiler(weight=2), "greedy"], games=1).replay(0).scores
+    (0, 0)
     """
 
     name = "spoiler"
@@ -126,6 +176,23 @@ class Spoiler(_Ranking):
             breadth=checked_int(self.breadth, "breadth", 1, 1000),
         )
 
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        candidates = self._candidates(game, rng)
+        after = game.play(candidates[0])
+        on_new_board = game.rules.new_board and after.round > game.round
+        if (
+            after.is_over
+            or on_new_board
+            or any({game.to_move, after.to_move} <= set(side) for side in game.rules.sides)
+        ):
+            return candidates[0]
+
+        def worth(turn: Candidate) -> float:
+            after = game.play(turn)
+            return turn.score - (0 if after.is_over else self.weight * judged_turns(after, 0)[0].score)
+
+        return max(candidates[: self.breadth], key=worth)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Timed(_Searching):
@@ -139,6 +206,11 @@ class Timed(_Searching):
         handling: the seconds that it needs in each turn to move the cubes and roll.
         patience: the seconds after which it plays the best turn so far, with or without the timer.
         optimism: scales what it hopes to gain from another period of the timer. With 0 it never chooses to pay.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> game = simulate(tw.Rules(timer=True), tw.Timed(rate=0.2), games=1).replay(0)
+    >>> [turn.seconds for turn in game.history[:4]]
+    []
     """
 
     name = "timed"
@@ -157,32 +229,60 @@ class Timed(_Searching):
             optimism=checked_float(self.optimism, "optimism", 0, 1000),
         )
 
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        candidates = self._candidates(game, rng)
+        best, *others = (candidates[number] for number in rng.permutation(len(candidates)))
+        clock = self.handling + rng.exponential(1 / self.rate)
+        for examined, turn in enumerate(others, start=1):
+            if best.score == candidates[0].score:
+                break
+            done = clock + rng.exponential(1 / self.rate)
+            deadline = self._deadline(game, int(clock), examined, candidates[0].score - best.score)
+            if done >= deadline + 1:
+                clock = max(clock, deadline)
+                break
+            clock, best = done, max(best, turn, key=lambda turn: turn.score)
+        return Turn(best.modifications, best.side, min(int(clock), MAX_SECONDS))
 
-BY_NAME: dict[str, type[BuiltIn]] = {player.name: player for player in (Random, Greedy, Novice, Spoiler, Timed)}
+    def _deadline(self, game: Game, now: int, examined: int, shortfall: float) -> int:
+        if timer := game.rules.timer:
+            more = self.rate * timer.period
+            for second in range(now, self.patience):
+                if (rise := timer.cost(second + 1) - timer.cost(second)) > 0:
+                    return second if self.optimism * more / (examined + more) * shortfall <= rise else self.patience
+        return self.patience
 
 
-def is_built_in(player: Player) -> TypeGuard[BuiltIn]:
-    """Whether the kernels play as `player` does. A user's subclass may play otherwise, so it does not count."""
-    return type(player) in BY_NAME.values()
+@dataclass(frozen=True, kw_only=True)
+class Planner(BuiltIn):
+    """Plays to win. It tunes its best few turns against the next seat's answer, and plays each out to the end.
+
+    Args:
+        effort: about how many turns of the future it examines for each of its own. Its time grows in proportion.
+
+    >>> from gamekit import simulate, tricky_ways as tw
+    >>> simulate(tw.Rules(seats=2), [tw.Planner(), "greedy"], games=1).replay(0).scores
+    (0, 0)
+    """
+
+    name = "planner"
+    effort: int = 600
+
+    def __post_init__(self) -> None:
+        set_frozen_fields(self, effort=checked_int(self.effort, "effort", 1, MAX_EFFORT))
+
+    def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
+        tables, key, jokers = tables_for(game.rules), draw_key(rng), (0, 1) if game.has_joker else (0,)
+        options = [turn for joker in jokers for turn in judged_turns(game, joker, key)[:6]]
+
+        def worth(turn: Turn) -> float:
+            after, keys = game.play(turn), range(key, key + 1 + self.effort // (6 * len(options)))
+            data = (tables.rules, tables.search, scratch.work)
+            return sum(one_outlook(*data, encode_position(after), game.to_move - 1, key) for key in keys)
+
+        return max(options, key=worth)
 
 
-def check(rules: Rules, players: Sequence[Player]) -> None:
-    """Refuse a built-in player that takes no time, if the timer is on: the games would be those with the timer off."""
-    for player in players:
-        if rules.timer and is_built_in(player) and not isinstance(player, Timed):
-            raise SettingsError(
-                f"The {player.name} player takes no time to think, so the timer would change nothing. "
-                'With the timer on, use the "timed" player, such as Timed(rate=0.5).'
-            )
-
-
-def encode_player(player: BuiltIn) -> Record:
-    """A player's settings as the kernels read them."""
-    settings = {
-        "strength": 1.0,
-        **vars(player),
-        "kind": next(KINDS.index(name) for name, kind in BY_NAME.items() if isinstance(player, kind)),
-        "joker": JOKERS.index(getattr(player, "joker", "never")),
-        "longest": getattr(player, "ties", None) == "longest",
-    }
-    return np.array([tuple(settings.get(name, 0) for name in PLAYER.names or ())], PLAYER)[0]
+BY_NAME: dict[str, type[BuiltIn]] = {
+    player.name: player for player in (Random, Greedy, Novice, Spoiler, Timed, Planner)
+}

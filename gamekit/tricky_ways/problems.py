@@ -11,11 +11,12 @@ from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_int
 from gamekit.search.problem import DrawnProblem, Edge
 from gamekit.tricky_ways.board import Board, Function, Roll
-from gamekit.tricky_ways.cubes import POINTS, POSES, Level
+from gamekit.tricky_ways.cubes import POSES, Level
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
 from gamekit.tricky_ways.layout import Piece
 from gamekit.tricky_ways.routes import Fits, Route, can_fill, ways_onward
 from gamekit.tricky_ways.rules import Rules
+from gamekit.tricky_ways.scoring import Penalties
 from gamekit.tricky_ways.turn import Modification
 
 __all__ = ["BuildWay", "LongestWay", "Marble", "Stage", "Way"]
@@ -27,6 +28,10 @@ class Marble(DrawnProblem):
     """The way of one marble, as a graph that never branches. A cost is the points of the function passed.
 
     A state is a function of the roll, with its `kind` and `cell`, or at last the name of a goal.
+
+    >>> from gamekit import search, tricky_ways as tw
+    >>> search.solve(search.breadth_first(tw.problems.Marble(". A0 B2/C1 D3 F0/E0 G1 H3", "e"))).cost
+    10
     """
 
     def __init__(self, board: Board | str, side: str) -> None:
@@ -55,11 +60,25 @@ class Stage(NamedTuple):
     left: int
 
 
+class _Progress(NamedTuple):
+    """A stage that remembers how it came about, since a user's own penalties need not add up step by step."""
+
+    board: Board
+    left: int
+    made: tuple[Modification, ...]
+
+
 class BuildWay(DrawnProblem):
     """Change `board` until a marble would take `way`, with at most `modifications`.
 
     `way` is a `Route`, or a roll on any board. A state is a `Stage`, and an action a `Modification`. Each costs 1,
-    or its penalty if the rules have penalties.
+    or what it adds to the turn's penalty if the rules have penalties.
+
+    >>> from gamekit import search, tricky_ways as tw
+    >>> board = tw.Game().board
+    >>> problem = tw.problems.BuildWay(board, board.slide("b1").roll("s"))
+    >>> search.solve(search.a_star(problem, problem.misfits)).actions
+    (Modification.parse('slide b1'),)
     """
 
     def __init__(
@@ -80,8 +99,13 @@ class BuildWay(DrawnProblem):
     def successors(self, stage: Stage) -> Iterator[Edge]:
         penalties = self.rules.penalties
         for modification in self._modifications(stage.board) if stage.left else ():
-            cost = penalties.cost([modification]) if penalties else 1
-            yield modification, Stage(stage.board.modified(modification), stage.left - 1), cost
+            board = stage.board.modified(modification)
+            if penalties and type(penalties) is not Penalties:
+                made = getattr(stage, "made", ())
+                cost = penalties.cost((*made, modification)) - (penalties.cost(made) if made else 0)
+                yield modification, _Progress(board, stage.left - 1, (*made, modification)), cost
+            else:
+                yield modification, Stage(board, stage.left - 1), penalties.cost([modification]) if penalties else 1
 
     def _modifications(self, board: Board) -> Iterator[Modification]:
         pieces = [(cell, piece) for cell, piece in zip(CELLS, board.layout, strict=True) if piece]
@@ -101,14 +125,17 @@ class BuildWay(DrawnProblem):
     def wrong_poses(self, stage: Stage) -> int:
         """A heuristic for the lowest penalty: the cubes that must be turned even if all could slide anywhere.
 
-        Each needs a rotation or a jump, and counts as the cheaper of the two.
+        Each needs a rotation or a jump, and counts as the cheaper of the two. Of a user's own penalties nothing is
+        known, so under those it is 0.
         """
+        penalties = self.rules.penalties
+        if penalties and type(penalties) is not Penalties:
+            return 0
         at_hand = {cell: pieces.intersection(stage.board.layout) for cell, pieces in self.route.fits.items()}
         for turned in count():
             wild = {Piece(str(number), POSES[0]) for number in range(turned)}  # a cube that is turned may fit anywhere
             if can_fill({cell: pieces | wild for cell, pieces in at_hand.items()}):
                 break
-        penalties = self.rules.penalties
         return turned * (min(penalties.rotate, penalties.jump) if penalties else 1)
 
     def label(self, stage: Stage) -> str:
@@ -130,6 +157,11 @@ class LongestWay(DrawnProblem):
 
     A state is the `Way` so far, and a cost is the points of its next function. A way grows only while different
     cubes can fill all its cells. `tower` fixes the tower's cell, which makes a smaller search.
+
+    >>> from gamekit import search, tricky_ways as tw
+    >>> problem = tw.problems.LongestWay(tower="a3")
+    >>> search.solve(search.branch_and_bound(problem, problem.points_left)).cost
+    10
     """
 
     start: Way = ()
@@ -146,7 +178,7 @@ class LongestWay(DrawnProblem):
     def successors(self, way: Way) -> Iterator[Edge]:
         for function in self._next_functions(way):
             if can_fill(self._fits(longer := (*way, function))):
-                yield f"{function.kind} {function.cell} {function.exit}", longer, function.points
+                yield f"{function.kind} {function.cell} {function.exit}", longer, self.rules.points.of(function.kind)
 
     def _next_functions(self, way: Way) -> list[Function]:
         if not way:
@@ -169,21 +201,23 @@ class LongestWay(DrawnProblem):
         if self.is_goal(way):
             return 0
         cubes, used = self.rules.cubes.cubes, [function.kind for function in way]
-        grooves = (sum(len(cube.grooves) for cube in cubes) - used.count("groove")) * POINTS["groove"]
-        tunnels = (sum(len(cube.tunnels) for cube in cubes) - used.count("tunnel")) * POINTS["tunnel"]
+        points = self.rules.points
+        grooves = (sum(len(cube.grooves) for cube in cubes) - used.count("groove")) * points.groove
+        tunnels = (sum(len(cube.tunnels) for cube in cubes) - used.count("tunnel")) * points.tunnel
         if way and _level(way[-1]) == "tunnel":  # a marble never climbs
             return tunnels
         # The way down is through a cube that lies on its own grooves.
-        funnels = [POINTS["funnel"] - len(cube.grooves) * POINTS["groove"] for cube in cubes if cube.funnel]
+        funnels = [points.change - len(cube.grooves) * points.groove for cube in cubes if cube.funnel]
         below = max(0, max(funnels) + tunnels) if funnels and self.rules.version == 2 else 0
-        return (0 if way else POINTS["tower"]) + grooves + below
+        return (0 if way else points.tower) + grooves + below
 
     def roll(self, way: Way) -> Roll:
         """A roll that begins with this way, on one of the boards that allow it."""
         if not isinstance(way, tuple) or not way:
             raise SettingsError(f"Give a way with at least its tower, such as found.path[-1], not {quoted(way)}.")
         place, points = BEYOND[way[-1].cell, way[-1].exit], sum(function.points for function in way)
-        return Route(way, place, points, self._fits(way), self.rules.cubes).example()
+        example = Route(way, place, points, self._fits(way), self.rules.cubes).example()
+        return example.board.roll(example.side, self.rules.points)
 
     def label(self, way: Way) -> str:
         """The tower's cell, then the side by which the marble leaves each cell: in capitals at tunnel level."""

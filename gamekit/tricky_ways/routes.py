@@ -26,7 +26,12 @@ Fits = Mapping[str, frozenset[Piece]]
 
 @dataclass(frozen=True, repr=False)
 class Route:
-    """A way from the tower to a goal, whichever cubes make it."""
+    """A way from the tower to a goal, whichever cubes make it. Its `points` are the rulebook's.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.Route.of(tw.Game().board.slide("b1").roll("s"), version=1)
+    <Route b1 into Sb: 1 point>
+    """
 
     functions: tuple[Function, ...]
     goal: str
@@ -80,12 +85,22 @@ class Route:
 
 
 def all_routes(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Route, ...]:
-    """Every route that some board allows, longest first. A set with more than `MAX_ROUTES` is refused."""
+    """Every route that some board allows, longest first. A set with more than `MAX_ROUTES` is refused.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> len(tw.all_routes(version=1))
+    948
+    """
     return _all_routes(checked_int(version, "version", 1, 2), CubeSet.load(cubes))
 
 
 def longest_ways(*, version: int = 1, cubes: CubeSetLike = None) -> tuple[Roll, ...]:
-    """A roll along each of the routes that score most."""
+    """A roll along each of the routes that score most.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.longest_ways(version=1)[0].points
+    10
+    """
     routes = all_routes(version=version, cubes=cubes)
     return tuple(route.example() for route in routes if route.points == routes[0].points)
 

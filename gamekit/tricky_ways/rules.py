@@ -1,12 +1,12 @@
-"""Which version and variants are played."""
+"""Which version, variants and house rules are played."""
 
 from __future__ import annotations
 
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import TYPE_CHECKING, Any, ClassVar, Literal, TypeVar, cast
 
-from gamekit.core import protocols
+from gamekit.core import games, protocols
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import (
     call_with_settings,
@@ -14,6 +14,7 @@ from gamekit.core.settings import (
     checked_bool,
     checked_float,
     checked_int,
+    checked_name,
     name_key,
     named_player,
     set_frozen_fields,
@@ -21,69 +22,28 @@ from gamekit.core.settings import (
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cube_set import CubeSet, CubeSetLike
 from gamekit.tricky_ways.cubes import POSES, Pose
+from gamekit.tricky_ways.frame import GOALS
+from gamekit.tricky_ways.house_rules import LEADS, MAX_HEAD_START, checked_by_seat, checked_order, is_list
 from gamekit.tricky_ways.layout import parse_layout
-from gamekit.tricky_ways.turn import KINDS, MAX_SECONDS, Modification, Turn
+from gamekit.tricky_ways.scoring import RULEBOOK_POINTS, Penalties, Points, Timer
+from gamekit.tricky_ways.turn import Turn
 
 if TYPE_CHECKING:
     import numpy as np
 
-    from gamekit.tricky_ways.game import Game
+    from gamekit import tricky_ways
 
 HANDS = {2: (4, 2), 3: (3, 1), 4: (2, 1)}
-"""Each player's blue and red marbles, by the number of players."""
+"""Each player's blue and red marbles in the rulebook, by the number of players."""
 MAX_ROUNDS = 100
-MAX_PENALTY = 100
+HOUSE_RULES = ("head_start", "order", "lead", "new_board", "jokers", "modifications", "points")
+
+Part = TypeVar("Part", Penalties, Timer, Points)
 
 
-@dataclass(frozen=True)
-class Penalties:
-    """The points deducted for each modification."""
-
-    slide: int = 0
-    rotate: int = 1
-    jump: int = 2
-
-    def __post_init__(self) -> None:
-        set_frozen_fields(
-            self, **{kind: checked_int(getattr(self, kind), f"The cost of {kind}", 0, MAX_PENALTY) for kind in KINDS}
-        )
-
-    def cost(self, modifications: Sequence[Modification]) -> int:
-        return sum(getattr(self, modification.kind) for modification in modifications)
-
-
-@dataclass(frozen=True)
-class Timer:
-    """After `free` seconds, each whole `period` costs a point."""
-
-    free: int = 60
-    period: int = 20
-
-    def __post_init__(self) -> None:
-        set_frozen_fields(
-            self,
-            free=checked_int(self.free, "free", 0, MAX_SECONDS),
-            period=checked_int(self.period, "period", 1, MAX_SECONDS),
-        )
-
-    def cost(self, seconds: int) -> int:
-        return max(0, seconds - self.free) // self.period
-
-
-Variant = TypeVar("Variant", Penalties, Timer)
-
-
-def _variant(kind: type[Variant], value: object, name: str) -> Variant | Literal[False]:
-    if isinstance(value, kind):
-        return value
-    if isinstance(value, Mapping):
-        return call_with_settings(kind, value, f"setting of {name}")
-    return kind() if value is not None and checked_bool(value, name) else False
-
-
-@dataclass(frozen=True, init=False, repr=False)
+@dataclass(frozen=True, kw_only=True, repr=False)
 class Rules:
-    """One way to play Tricky Ways. The variants combine freely.
+    """One way to play Tricky Ways. The variants and house rules combine freely.
 
     Args:
         version: 1 uses the grooves. 2 also uses the tunnels, and cubes may be flipped.
@@ -95,6 +55,20 @@ class Rules:
         timer: True for the rulebook's times, or a `Timer`.
         start: a `Board`, its text, or "random". None is the cube set's own start.
         cubes: a `CubeSet`, the name of a shipped one, or the path of a file.
+
+    House rules, which are not in the rulebook:
+        head_start: points for each seat before the first turn.
+        order: the seat of each of a round's twelve turns, such as "1234 4321 1234".
+        lead: who begins a later round: "first", the next seat ("rotate"), or the one that is "trailing".
+        new_board: each round begins from the start position, drawn anew if that is random.
+        jokers: how many of a hand's marbles are red: one number, or one for each seat.
+        modifications: 1 to 3 in a turn. A joker adds one.
+        points: what each function scores, as `Points`.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> rules = tw.Rules(seats=2, penalties=True, jokers=(3, 2))
+    >>> rules.hands
+    ((3, 3), (4, 2))
     """
 
     name: ClassVar[str] = "tricky-ways"
@@ -109,31 +83,50 @@ class Rules:
     penalties: Penalties | Literal[False] = False
     timer: Timer | Literal[False] = False
     start: Board | Literal["random"] | None = None
-    cubes: CubeSet = cast(CubeSet, None)  # noqa: RUF009  # __init__ always loads one
+    cubes: CubeSet = cast(CubeSet, None)  # noqa: RUF009  # __post_init__ always loads one
+    head_start: tuple[int, ...] | None = None
+    order: str | None = None
+    lead: str = "first"
+    new_board: bool = False
+    jokers: int | tuple[int, ...] | None = None
+    modifications: int = 3
+    points: Points = RULEBOOK_POINTS
 
-    def __init__(
-        self,
-        *,
-        version: int = 1,
-        seats: int = 4,
-        rounds: int = 1,
-        teams: bool = False,
-        stall_chance: float = 0.0,
-        penalties: bool | Penalties | Mapping[str, int] = False,
-        timer: bool | Timer | Mapping[str, int] = False,
-        start: Board | str | None = None,
-        cubes: CubeSetLike = None,
-    ) -> None:
+    if TYPE_CHECKING:  # the arguments may be given more freely than they are kept
+
+        def __init__(
+            self,
+            *,
+            version: int = ...,
+            seats: int = ...,
+            rounds: int = ...,
+            teams: bool = ...,
+            stall_chance: float = ...,
+            penalties: bool | Penalties | Mapping[str, int] = ...,
+            timer: bool | Timer | Mapping[str, int] = ...,
+            start: Board | str | None = ...,
+            cubes: CubeSetLike = ...,
+            head_start: Sequence[int] | None = ...,
+            order: str | Sequence[int] | None = ...,
+            lead: str = ...,
+            new_board: bool = ...,
+            jokers: int | Sequence[int] | None = ...,
+            modifications: int = ...,
+            points: Points | Mapping[str, int] = ...,
+        ) -> None: ...
+
+    def __post_init__(self) -> None:
+        start: Any = self.start
         set_frozen_fields(
             self,
-            version=checked_int(version, "version", 1, 2),
-            seats=checked_int(seats, "seats", min(HANDS), max(HANDS)),
-            rounds=checked_int(rounds, "rounds", 1, MAX_ROUNDS),
-            teams=checked_bool(teams, "teams"),
-            stall_chance=checked_float(stall_chance, "stall_chance", 0, 1),
-            penalties=_variant(Penalties, penalties, "penalties"),
-            timer=_variant(Timer, timer, "timer"),
-            cubes=start.cubes if cubes is None and isinstance(start, Board) else CubeSet.load(cubes),
+            version=checked_int(self.version, "version", 1, 2),
+            seats=checked_int(self.seats, "seats", min(HANDS), max(HANDS)),
+            rounds=checked_int(self.rounds, "rounds", 1, MAX_ROUNDS),
+            teams=checked_bool(self.teams, "teams"),
+            stall_chance=checked_float(self.stall_chance, "stall_chance", 0, 1),
+            penalties=_variant(Penalties, self.penalties, "penalties"),
+            timer=_variant(Timer, self.timer, "timer"),
+            cubes=start.cubes if self.cubes is None and isinstance(start, Board) else CubeSet.load(self.cubes),
         )
         if self.teams and self.seats != 4:
             raise SettingsError(f"Teams need four players, not {self.seats}: seats 1 and 3 play against 2 and 4.")
@@ -143,8 +136,32 @@ class Rules:
                     f'start must be "random" or a board, not {quoted(start)}. Leave it out for the fixed start.'
                 )
             set_frozen_fields(self, start="random")
-        else:
-            set_frozen_fields(self, start=None if start is None else self.board(start))
+        elif start is not None:
+            set_frozen_fields(self, start=self.board(start))
+        self._check_house_rules()
+
+    def _check_house_rules(self) -> None:
+        if not isinstance(self.points, Points | Mapping):
+            raise SettingsError(
+                f"points must be Points(tunnel=3), or in a file {{ tunnel = 3 }}, not {quoted(self.points)}."
+            )
+        set_frozen_fields(
+            self,
+            lead=checked_name(self.lead, LEADS, "lead"),
+            new_board=checked_bool(self.new_board, "new_board"),
+            modifications=checked_int(self.modifications, "modifications", 1, 3),
+            points=_variant(Points, self.points, "points"),
+        )
+        if self.head_start is not None:
+            points = checked_by_seat(self.head_start, "head_start", self.seats, -MAX_HEAD_START, MAX_HEAD_START)
+            set_frozen_fields(self, head_start=points)
+        if self.order is not None:
+            set_frozen_fields(self, order=checked_order(self.order, self.seats))
+        hand = sum(HANDS[self.seats])
+        if is_list(self.jokers):
+            set_frozen_fields(self, jokers=checked_by_seat(self.jokers, "jokers", self.seats, 0, hand))
+        elif self.jokers is not None:
+            set_frozen_fields(self, jokers=checked_int(self.jokers, f"With {self.seats} seats, jokers", 0, hand))
 
     def __repr__(self) -> str:
         shown = changed_settings(self)
@@ -152,7 +169,7 @@ class Rules:
             shown["start"] = str(self.start)
         if self.cubes == CubeSet.load():
             del shown["cubes"]
-        return f"Rules({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
+        return f"{type(self).__name__}({', '.join(f'{name}={value!r}' for name, value in shown.items())})"
 
     @property
     def poses(self) -> tuple[Pose, ...]:
@@ -164,12 +181,33 @@ class Rules:
         """The seats that win or lose together."""
         return ((1, 3), (2, 4)) if self.teams else tuple((seat,) for seat in range(1, self.seats + 1))
 
+    @property
+    def hands(self) -> tuple[tuple[int, int], ...]:
+        """The blue and red marbles with which each seat begins a round."""
+        blue, red = HANDS[self.seats]
+        jokers = red if self.jokers is None else self.jokers
+        by_seat = jokers if isinstance(jokers, tuple) else (jokers,) * self.seats
+        return tuple((blue + red - jokers, jokers) for jokers in by_seat)
+
+    @property
+    def opening_scores(self) -> tuple[int, ...]:
+        """Each seat's score before the first turn."""
+        return self.head_start or (0,) * self.seats
+
+    def turn_order(self, round: int = 1, trailing: int = 1) -> tuple[int, ...]:
+        """The seat of each turn of a round. `trailing` is the seat with the lowest total when the round begins."""
+        round_the_table = [turn % self.seats + 1 for turn in range(len(GOALS))]
+        seats = [int(digit) for digit in self.order if digit != " "] if self.order else round_the_table
+        shift = {"first": 0, "rotate": round - 1, "trailing": trailing - seats[0] if round > 1 else 0}[self.lead]
+        return tuple((seat + shift - 1) % self.seats + 1 for seat in seats)
+
     def board(self, board: Board | str) -> Board:
         """That arrangement, made of these rules' cubes and checked against the version."""
         text = str(board) if isinstance(board, Board) else board
         return Board(parse_layout(text, self.cubes.by_letter, self.version), self.cubes)
 
     def first_board(self, rng: np.random.Generator | None = None) -> Board:
+        """The board on which a game begins. `rng` draws it if the start is random."""
         if self.start != "random":
             return self.start or self.board(self.cubes.starts[self.version - 1])
         if rng is None:
@@ -178,13 +216,12 @@ class Rules:
             )
         return Board.random(rng, version=self.version, cubes=self.cubes)
 
-    def new_game(self, rng: np.random.Generator | None = None) -> Game:
+    def new_game(self, rng: np.random.Generator | None = None) -> tricky_ways.Game:
         """A game before its first turn. `rng` draws the board if the start is random."""
-        from gamekit.tricky_ways.game import Game
+        first, *later = (self.first_board(rng) for _ in range(self.rounds if self.new_board else 1))
+        return cast("tricky_ways.Game", _part("position")(self, board=first, later_boards=later))
 
-        return Game(self, board=self.first_board(rng))
-
-    def chance(self, game: Game, move: Turn | str, rng: np.random.Generator) -> Turn:
+    def chance(self, game: tricky_ways.Game, move: Turn | str, rng: np.random.Generator) -> Turn:
         """The turn as it comes to be played: at each function after the tower, the marble may stall."""
         turn = move if isinstance(move, Turn) else Turn.parse(move)
         if self.stall_chance:
@@ -197,33 +234,35 @@ class Rules:
         """The arguments that rebuild these rules, as plain data with the whole cube set in it."""
         settings = {
             **vars(self),
-            "penalties": self.penalties and asdict(self.penalties),
-            "timer": self.timer and asdict(self.timer),
+            "penalties": self.penalties and _plain(vars(self.penalties)),
+            "timer": self.timer and _plain(vars(self.timer)),
             "start": self.start and str(self.start),
             "cubes": self.cubes.table(),
+            "points": _plain(vars(self.points)),
         }
-        return {name: value for name, value in settings.items() if value is not None}
-
-    # The players and the engine stand on the rules, so they are imported only when they are asked for.
+        unused = [name for name in HOUSE_RULES if getattr(self, name) == getattr(Rules, name)]
+        return _plain({name: value for name, value in settings.items() if name not in unused})
 
     @staticmethod
     def players() -> Mapping[str, Callable[..., protocols.Player]]:
         """The built-in players, by name."""
-        from gamekit.tricky_ways.players import BY_NAME
-
-        return BY_NAME
+        return cast("Mapping[str, Callable[..., protocols.Player]]", _part("players"))
 
     def player(self, name: str, **settings: Any) -> protocols.Player:
         """The built-in player of that name."""
         return named_player(self.players(), name, settings)
 
     def check_players(self, seated: Sequence[protocols.Player]) -> None:
-        """Refuse players that would make a variant meaningless, such as one that takes no time under the timer."""
-        from gamekit.tricky_ways.players import check
+        """Refuse a built-in player that takes no time, if the timer is on: the games would be those with it off."""
+        for player in seated if self.timer else ():
+            for name, kind in Rules.players().items():
+                if type(player) is kind and name != "timed":
+                    raise SettingsError(
+                        f"The {name} player takes no time to think, so the timer would change nothing. "
+                        'With the timer on, use the "timed" player, such as Timed(rate=0.5).'
+                    )
 
-        check(self, seated)
-
-    def caution(self, game: Game) -> str:
+    def caution(self, game: tricky_ways.Game) -> str:
         """A user's player cannot be judged beforehand, but a finished game shows whether the timer could count."""
         if not self.timer or any(turn.seconds for turn in game.history):
             return ""
@@ -233,6 +272,24 @@ class Rules:
         )
 
     def engine(self) -> protocols.Engine:
-        from gamekit.tricky_ways.engine import Engine
+        """Compiled play of these rules, and the compact log."""
+        return cast(protocols.Engine, _part("engine")(self))
 
-        return Engine(self)
+
+def _part(name: str) -> Any:
+    """The position, the players and the engine stand on the rules, so the rules find them in the register."""
+    return games.named(Rules.name).load(name)
+
+
+def _variant(kind: type[Part], value: object, name: str) -> Part | Literal[False]:
+    if isinstance(value, kind):
+        return value
+    if isinstance(value, Mapping):
+        return call_with_settings(kind, value, f"setting of {name}")
+    return kind() if value is not None and checked_bool(value, name) else False
+
+
+def _plain(values: Mapping[str, Any]) -> dict[str, Any]:
+    """Those values that a file can hold. A user's subclass may have others."""
+    listed = {name: list(value) if isinstance(value, tuple) else value for name, value in values.items()}
+    return {name: value for name, value in listed.items() if isinstance(value, int | float | str | list | dict)}

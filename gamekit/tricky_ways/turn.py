@@ -28,7 +28,12 @@ _EXAMPLE = "A turn looks like 'slide b1; rotate a3 2; jump c1 1; roll w'."
 
 @dataclass(frozen=True, repr=False)
 class Modification:
-    """A slide, rotation or jump of the cube that stands at `cell`. A slide has no pose, since it keeps its own."""
+    """A slide, rotation or jump of the cube that stands at `cell`. A slide has no pose, since it keeps its own.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.Modification("jump", "c1", "1")
+    Modification.parse('jump c1 1')
+    """
 
     kind: str
     cell: str
@@ -56,7 +61,13 @@ class Modification:
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Turn:
-    """The modifications and the side to roll from. Whether the turn is legal is for the game to judge."""
+    """The modifications and the side to roll from. Whether the turn is legal is for the game to judge.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> turn = tw.Turn.parse("slide b1; rotate a3 2; jump c1 1; roll west; time 80")
+    >>> turn.side, turn.seconds
+    ('w', 80)
+    """
 
     modifications: tuple[Modification, ...]
     side: str

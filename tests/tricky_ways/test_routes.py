@@ -8,7 +8,7 @@ from gamekit import tricky_ways as tw
 from gamekit.tricky_ways import routes
 from gamekit.tricky_ways.cubes import Cube
 from gamekit.tricky_ways.frame import SIDES
-from gamekit.tricky_ways.kernels import formats
+from gamekit.tricky_ways.fast import formats
 from tests.conftest import vectors
 
 

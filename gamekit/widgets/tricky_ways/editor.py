@@ -8,7 +8,8 @@ import ipywidgets
 import numpy as np
 
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.rules import HANDS, MAX_PENALTY, MAX_ROUNDS, Penalties, Rules, Timer
+from gamekit.tricky_ways.rules import HANDS, MAX_ROUNDS, Rules
+from gamekit.tricky_ways.scoring import MAX_PENALTY, Penalties, Timer
 from gamekit.tricky_ways.turn import KINDS, MAX_SECONDS
 from gamekit.widgets.tricky_ways.draft import Draft, Gesture
 

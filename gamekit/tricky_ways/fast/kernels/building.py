@@ -1,16 +1,8 @@
 """From a route and a plan to a turn that can be played: first the rotations, then the slides and jumps."""
 
 from gamekit.core.compiled import helper
-from gamekit.tricky_ways.kernels.formats import (
-    CUBES,
-    JUMP,
-    MODIFICATION_BITS,
-    ROTATE,
-    SIDE_AT,
-    SLIDE,
-    Record,
-)
-from gamekit.tricky_ways.kernels.model import content, empty_cell, modification, modified, step_of
+from gamekit.tricky_ways.fast.formats import CUBES, MODIFICATION_BITS, ROTATE, SIDE_AT, SLIDE, Record
+from gamekit.tricky_ways.fast.kernels.moves import cell_of, content, empty_cell, modification, modified, step_of
 
 
 @helper
@@ -29,11 +21,11 @@ def harmless_rotation(tables: Record, board: int, route: Record, plan: int) -> t
     """The cell and pose of a rotation after which the plan needs just as many others. The cell is -1 if none is."""
     empty = empty_cell(board)
     for place in range(CUBES):  # best of all is one that changes nothing
-        cell = place + (place >= empty)
+        cell = cell_of(place, empty)
         if tables.twin[content(board, cell)] >= 0:
             return cell, tables.twin[content(board, cell)]
     for place in range(CUBES):
-        cell = place + (place >= empty)
+        cell = cell_of(place, empty)
         piece = content(board, cell)
         for change in range(1, tables.poses):
             fits_alike = _fits(tables, route, plan, place, piece) == _fits(tables, route, plan, place, piece ^ change)
@@ -56,20 +48,21 @@ def build_turn(tables: Record, board: int, route: Record, plan: int) -> int:
 
     spare = tables.rotations[plan]
     for place in range(CUBES):
-        piece = content(board, place + (place >= empty))
-        spare -= not (_fits(tables, route, plan, place, piece) or _jumps(tables, plan, place))
+        piece = content(board, cell_of(place, empty))
+        if not (_fits(tables, route, plan, place, piece) or _jumps(tables, plan, place)):
+            spare -= 1
     if spare == 1:
         cell, pose = harmless_rotation(tables, board, route, plan)
         turn, made, board = _then(turn, made, board, ROTATE, cell, pose)
     else:  # turn the first cube round and back
-        cell = int(empty == 0)
+        cell = cell_of(0, empty)
         pose = content(board, cell) & 7
         for change in range(spare - 1, -1, -1):
             turn, made, board = _then(turn, made, board, ROTATE, cell, pose ^ change)
 
     poses = 0  # by cube, the pose in which it is to end
     for place in range(CUBES):
-        cell = place + (place >= empty)
+        cell = cell_of(place, empty)
         piece, change = content(board, cell), 0
         while not _fits(tables, route, plan, place, piece ^ change):
             change += 1
@@ -83,7 +76,7 @@ def build_turn(tables: Record, board: int, route: Record, plan: int) -> int:
             piece = content(board, cell)
             pose = poses >> 3 * (piece >> 3) & 7
             can_slide = pose == piece & 7 and tables.neighbours[empty] >> cell & 1
-            if kind == SLIDE or (can_slide and tables.cost[SLIDE] <= tables.cost[JUMP]):
+            if kind == SLIDE or (can_slide and tables.slides_as_cheap):
                 kind, pose = SLIDE, 0
             turn, made, board = _then(turn, made, board, kind, cell, pose)
             empty = cell

@@ -5,7 +5,7 @@ A cell's *content* is `8 * cube + pose`, or `EMPTY`. A board is one integer, wit
 The eight cells that hold a cube are also numbered 0 to 7 as *places*, so that a place before a turn and a place after
 it name one bit of a 64-bit word: `8 * before + after`.
 
-The tables are fields of one numpy record. numba passes that as a single pointer, where separate arrays would each be
+The tables are fields of numpy records. numba passes that as a single pointer, where separate arrays would each be
 reference-counted on every call. The sizes are upper limits, and memory that is never written costs nothing.
 """
 
@@ -13,10 +13,13 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from gamekit.tricky_ways.rules import MAX_ROUNDS
+from gamekit.tricky_ways.turn import MAX_SECONDS
+
 Record: TypeAlias = Any
 """A numpy record of one of the types below."""
 
-CELLS, CUBES, GOALS, EMPTY = 9, 8, 12, 64
+CELLS, CUBES, GOALS, SEATS, EMPTY = 9, 8, 12, 4, 64
 ALL_FILLED = 2**GOALS - 1
 CONTENT_BITS = 7
 
@@ -29,13 +32,20 @@ SIDE_AT, STALL_AT, SECONDS_AT = 36, 38, 44
 # A marble is the side towards which it is heading, plus 4 at tunnel level.
 DEAD_END = -1
 
-KINDS = ("random", "greedy", "novice", "spoiler", "timed")
-RANDOM, GREEDY, NOVICE, SPOILER, TIMED = range(len(KINDS))
+MIX_STEPS = (0, 25, 5, 1)
+"""By kind. Their sum over a turn's modifications is its *mix*: how many slides, rotations and jumps it has."""
+
+PLAYERS = ("random", "greedy", "novice", "spoiler", "timed", "planner")
+RANDOM, GREEDY, NOVICE, SPOILER, TIMED, PLANNER = range(len(PLAYERS))
 JOKERS = ("gain", "first", "last", "never")
 FOR_GAIN, FIRST, LAST, NEVER = range(len(JOKERS))
 
 KEYS = 2**53
 """A player draws one number a turn, its key, from 1 to this."""
+LUCK = 2**32
+"""The key gives each route a number below this, its luck. That breaks ties, and decides what a novice notices."""
+MAX_PRICE = 400
+"""The highest penalty, and the highest bonus, that the search has room for."""
 
 ROUTES, PLANS = 60_000, 90_000
 WORDS = ROUTES // 64 + 1
@@ -53,20 +63,32 @@ ROUTE = np.dtype(
     ]
 )
 
-TABLES = np.dtype(
+RULES = np.dtype(
     [
-        # The rules.
-        ("poses", "i8"),
         ("seats", "i8"),
         ("rounds", "i8"),
-        ("blue", "i8"),
-        ("red", "i8"),
+        ("hands", "i8", (SEATS, 2)),  # blue and red
+        ("opening_scores", "i8", SEATS),
+        ("partners", "i8", (SEATS, SEATS)),  # 1 where two seats are on one side
+        ("orders", "i1", (MAX_ROUNDS, SEATS, GOALS)),  # by round and by the seat that trails: the seat of each turn
         ("start", "i8"),  # a board, or 0 for a random one
+        ("new_board", "i8"),
         ("stall_chance", "f8"),
-        ("cost", "i8", 4),  # by kind of modification
-        ("free", "i8"),
-        ("period", "i8"),  # 0 with the timer off
-        ("most_seconds", "i8"),
+        ("period", "i8"),  # of the timer, or 0 if that is off
+        ("time_cost", "f4", MAX_SECONDS + 2),  # by seconds
+        ("paid_until", "i4", MAX_SECONDS + 1),  # by seconds: the last second that costs no more
+    ]
+)
+"""How a game goes. Seats and rounds count from 0."""
+
+TABLES = np.dtype(
+    [
+        # What a turn is, and what it scores.
+        ("poses", "i8"),
+        ("modifications", "i8"),  # without the joker
+        ("price", "i8", 5**3),  # the penalty, by mix
+        ("least_price", "i8", 2),  # without and with the joker
+        ("slides_as_cheap", "i8"),  # whether a slide always costs just what a jump does
         ("tower_points", "i8"),
         # The frame and the cubes.
         ("beyond", "i8", (CELLS, 4)),  # by cell and side: the next cell, or CELLS + the goal
@@ -80,7 +102,7 @@ TABLES = np.dtype(
         ("misfit", "i8", (CELLS, EMPTY + 1, WORDS)),  # by cell and content: the routes that need something else there
         ("ending_in", "i8", (2, 64, WORDS)),  # the routes into any set of the first six goals, and of the last six
         # The plans, which `plans.py` explains.
-        ("group", "i8", (2, CELLS, CELLS, 2)),  # by modifications - 3, empty cell and tower: the start and the stop
+        ("group", "i8", (2, CELLS, CELLS, 2)),  # by joker, empty cell and tower: the start and the stop
         ("placed", "i8", PLANS + PLANS_AT_ONCE),
         ("kept", "i8", PLANS),
         ("rotations", "i8", PLANS),
@@ -88,9 +110,18 @@ TABLES = np.dtype(
         ("moves", "i8", PLANS),
     ]
 )
+"""What the search for turns needs. Many variants share one."""
+
+WORD_FIELDS = ("misfit", "ending_in", "placed", "kept")
+"""Their top bit is a bit like the others, and no sign."""
+
+POSITION = np.dtype(
+    [(name, "i8") for name in ("board", "filled", "round", "turns_played")]
+    + [("order", "i8", GOALS), ("blue", "i8", SEATS), ("red", "i8", SEATS), ("scores", "i8", SEATS)]
+)
 
 PLAYER = np.dtype(
-    [(name, "i8") for name in ("kind", "joker", "min_gain", "longest", "breadth", "patience")]
+    [(name, "i8") for name in ("kind", "joker", "min_gain", "longest", "breadth", "patience", "effort")]
     + [(name, "f8") for name in ("strength", "weight", "rate", "handling", "optimism")]
 )
 """The settings of any built-in player."""
@@ -104,24 +135,33 @@ SEARCH = np.dtype(
         ("longest", "i8"),  # whether more points break a tie before luck does
         ("noticed", "f8"),  # the share of the routes that are looked at
         # What was found, best first.
-        ("found", [("rank", "i8"), ("route", "i8"), ("plan", "i8")], ROUTES),
+        ("rank", "i8", ROUTES),
+        ("route", "i8", ROUTES),
+        ("plan", "i8", ROUTES),
     ]
 )
 
-DESK = np.dtype(
+WORKSPACE = np.dtype(
     [
         # For a player's thoughts.
         ("search", SEARCH),
         ("reply", SEARCH),
         ("ideas", "i8", ROUTES),
+        ("imagined", POSITION),
         ("stream", "u8", 4),
-        # For the game: its random streams, and each seat's marbles.
-        ("streams", "u8", (6, 4)),
-        ("blue", "i8", 4),
-        ("red", "i8", 4),
+        # For the game.
+        ("position", POSITION),
+        ("streams", "u8", (2 + SEATS, 4)),
     ]
 )
-"""Room to work in. Each call has its own."""
+"""Room to work in. Each thread has its own."""
 
-MEASURES = ("points", "penalty", "time_cost", "seconds", "slides", "rotations", "jumps", "stalled", "goal")
+MAX_OPTIONS = 256
+OPTIONS = np.dtype([("turn", "i8", MAX_OPTIONS), ("worth", "f8", MAX_OPTIONS)])
+"""The turns that a planner weighs."""
+
+CANDIDATE = ("turn", "goal", "points", "penalty", "route", "luck")
+"""What is reported of each turn that a search finds."""
+
+TURN_COLUMNS = ("seat", "round", "points", "penalty", "time_cost", "score", "goal", "functions")
 """What is reported of each turn in a log."""

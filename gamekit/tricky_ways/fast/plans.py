@@ -11,9 +11,9 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gamekit.tricky_ways.fast.formats import CUBES, JUMP, MIX_STEPS, MODIFICATION_BITS, PLANS_AT_ONCE, ROTATE, SLIDE
+from gamekit.tricky_ways.fast.prices import Prices, savings_of_slides
 from gamekit.tricky_ways.frame import CELLS, NEIGHBOURS
-from gamekit.tricky_ways.kernels.formats import CUBES, JUMP, MODIFICATION_BITS, SLIDE
-from gamekit.tricky_ways.rules import Penalties
 
 NEXT_TO = np.array([[other in NEIGHBOURS[cell] for other in CELLS] for cell in CELLS])
 CELL_OF_PLACE = np.array([np.delete(np.arange(len(CELLS)), empty) for empty in range(len(CELLS))])
@@ -24,51 +24,55 @@ Columns = dict[str, NDArray[Any]]
 _GROUPS = (2, len(CELLS), len(CELLS))
 _SKETCH = np.dtype(
     [
-        ("joker", "i1"),  # whether the turn has four modifications
+        ("joker", "i1"),  # whether the turn has one modification more
         ("empty", "i1"),  # the empty cell before the turn
         ("tower", "i1"),  # and after it
         ("cells", "i1", CUBES),  # by a cube's place before the turn: the cell where it ends up,
         ("jumped", "?", CUBES),  # and whether it jumps, which gives it any pose for nothing
-        ("slides", "i1"),
         ("rotations", "i1"),
-        ("jumps", "i1"),
+        ("mix", "i1"),
         ("moves", "i8"),
     ]
 )
 
 
-def plan_tables(costs: Penalties) -> Columns:
+def plan_tables(prices: Prices, modifications: int) -> dict[str, Any]:
     """The plans as `formats.TABLES` holds them. In each group the cheapest come first, then the least disturbing."""
-    # A jump can do all that a slide can, so a slide is worth a plan only if it is cheaper.
-    plans = _all_plans((SLIDE, JUMP) if costs.slide < costs.jump else (JUMP,))
-    penalty = plans["slides"] * costs.slide + plans["rotations"] * costs.rotate + plans["jumps"] * costs.jump
-    order = np.lexsort((penalty, plans["group"]))
-    sizes = np.bincount(plans["group"])
+    price = np.zeros(5**3, np.int64)
+    for mix, penalty in prices:
+        price[np.dot(mix, MIX_STEPS[1:])] = penalty
+    # A jump can do all that a slide can, so a slide is worth a plan only if it can be cheaper.
+    savings = savings_of_slides(prices)
+    plans = _all_plans((SLIDE, JUMP) if max(savings) > 0 else (JUMP,), modifications)
+    order = np.lexsort((price[plans["mix"]], plans["group"]))
+    sizes = np.bincount(plans["group"], minlength=np.prod(_GROUPS))
     return {
+        "price": price,
+        "least_price": [min(cost for mix, cost in prices if sum(mix) == modifications + joker) for joker in (0, 1)],
+        "slides_as_cheap": savings == {0},
         "group": np.stack([sizes.cumsum() - sizes, sizes.cumsum()], axis=-1).reshape(*_GROUPS, 2),
-        "penalty": penalty[order],
-        **{name: plans[name][order] for name in ("placed", "kept", "rotations", "moves")},
+        "penalty": price[plans["mix"][order]],
+        "placed": np.pad(plans["placed"][order], (0, PLANS_AT_ONCE)),
+        **{name: plans[name][order] for name in ("kept", "rotations", "moves")},
     }
 
 
 @cache
-def _all_plans(kinds: tuple[int, ...]) -> Columns:
-    """The plans for three and for four modifications that move cubes in these ways, the least disturbing first."""
+def _all_plans(kinds: tuple[int, ...], modifications: int) -> Columns:
+    """The plans without and with the joker that move cubes in these ways, the least disturbing first."""
     still = np.zeros(2 * len(CELLS), _SKETCH)
     still["joker"], still["empty"] = np.divmod(np.arange(len(still)), len(CELLS))
-    still["tower"], still["cells"], still["rotations"] = (
-        still["empty"],
-        CELL_OF_PLACE[still["empty"]],
-        3 + still["joker"],
-    )
+    still["tower"], still["cells"] = still["empty"], CELL_OF_PLACE[still["empty"]]
+    still["rotations"] = modifications + still["joker"]
+    still["mix"] = still["rotations"] * MIX_STEPS[ROTATE]
     stages = [still]
-    for made in range(4):
+    for made in range(modifications + 1):
         stages.append(np.concatenate([_one_move_more(stages[-1], made, kind) for kind in kinds]))
     plans = np.concatenate(stages)
 
     # Of the plans that do the same with the same kinds of modification, keep the first.
     group = np.ravel_multi_index((plans["joker"], plans["empty"], plans["tower"]), _GROUPS)
-    effect = 25 * group + 5 * plans["slides"] + plans["jumps"]
+    effect = 5**3 * group.astype(np.int64) + plans["mix"]  # the default integer may have only 32 bits
     for place in range(CUBES):
         effect = 32 * effect + 2 * plans["cells"][:, place] + plans["jumped"][:, place]
     first = np.unique(effect, return_index=True)[1]
@@ -81,8 +85,7 @@ def _all_plans(kinds: tuple[int, ...]) -> Columns:
         "group": group[order].astype(np.int16),
         "placed": places.view("<i8")[:, 0],
         "kept": (places * ~plans["jumped"]).view("<i8")[:, 0],
-        "moves": plans["moves"],
-        **{name: plans[name].astype(np.int16) for name in ("slides", "rotations", "jumps")},
+        **{name: plans[name] for name in ("moves", "rotations", "mix")},
     }
 
 
@@ -98,5 +101,5 @@ def _one_move_more(plans: NDArray[Any], made: int, kind: int) -> NDArray[Any]:
     grown["tower"] = cell
     grown["moves"] |= (kind << 7 | cell << 3) << MODIFICATION_BITS * made
     grown["rotations"] -= 1
-    grown["jumps" if kind == JUMP else "slides"] += 1
+    grown["mix"] += MIX_STEPS[kind] - MIX_STEPS[ROTATE]
     return grown

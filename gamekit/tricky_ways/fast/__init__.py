@@ -1,0 +1,1 @@
+"""Compiled play. The rulebook reaches the kernels as data (`tables`), and nothing here decides a rule."""
