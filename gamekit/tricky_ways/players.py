@@ -12,15 +12,13 @@ from typing import ClassVar
 
 import numpy as np
 
-from gamekit.core.compiled import for_kernel
-from gamekit.core.errors import IllegalMoveError
 from gamekit.core.settings import checked_float, checked_int, checked_name, set_frozen_fields
-from gamekit.tricky_ways.fast.codes import decode_turn, encode_player, encode_position
-from gamekit.tricky_ways.fast.formats import JOKERS, PLAYER
-from gamekit.tricky_ways.fast.kernels.entries import one_outlook, one_turn
+from gamekit.tricky_ways.fast.codes import decode_turn, encode_position
+from gamekit.tricky_ways.fast.formats import JOKERS
+from gamekit.tricky_ways.fast.kernels.entries import one_outlook
 from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns
+from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns, kernel_turn, random_turn
 from gamekit.tricky_ways.turn import MAX_SECONDS, Turn
 
 MAX_EFFORT = 1_000_000
@@ -34,15 +32,10 @@ class BuiltIn:
 
     def __call__(self, game: Game, rng: np.random.Generator) -> Turn:
         check_playable(game)
-        return self._ask_kernel(game, rng) if tables_for(game.rules).can_judge(game) else self._choose(game, rng)
-
-    def _ask_kernel(self, game: Game, rng: np.random.Generator) -> Turn:
+        if not tables_for(game.rules).can_judge(game):
+            return self._choose(game, rng)
         name = next(name for name, kind in BY_NAME.items() if isinstance(self, kind))
-        tables, player = tables_for(game.rules), for_kernel(np.array([encode_player(self, name)], PLAYER))
-        options, position = scratch.options if isinstance(self, Planner) else None, encode_position(game)
-        return decode_turn(
-            one_turn(tables.rules, tables.search, player, scratch.work, options, position, draw_key(rng))
-        )
+        return decode_turn(kernel_turn(game, self, name, draw_key(rng)))
 
     def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
         raise NotImplementedError
@@ -54,18 +47,13 @@ class Random(BuiltIn):
 
     >>> from gamekit import simulate, tricky_ways as tw
     >>> simulate(tw.Rules(), tw.Random(), games=1).replay(0).scores
-    (3, 3, 3, 3)
+    (4, 8, 7, 6)
     """
 
     name = "random"
 
     def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
-        for _ in range(1000):
-            try:
-                return game.judge(self._ask_kernel(game, rng)).turn
-            except IllegalMoveError:
-                continue
-        return judged_turns(game, 0)[-1]
+        return random_turn(game, draw_key(rng))
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -86,9 +74,9 @@ class _Searching(BuiltIn):
         """Best first, with the joker or without, as this player's policy has it."""
         seeing = (draw_key(rng), getattr(self, "ties", None) == "longest", getattr(self, "strength", 1))
         blue, red = game.marbles[game.to_move - 1]
-        if not red or self.joker == "never" or (self.joker == "last" and blue):
+        may_spend = red and self.joker != "never" and not (self.joker == "last" and blue)
+        if not (may_spend and (with_joker := judged_turns(game, 1, *seeing))):
             return judged_turns(game, 0, *seeing)
-        with_joker = judged_turns(game, 1, *seeing)
         if self.joker == "first":
             return with_joker
         without = judged_turns(game, 0, *seeing)
@@ -122,7 +110,7 @@ class Greedy(_Ranking):
 
     >>> from gamekit import simulate, tricky_ways as tw
     >>> simulate(tw.Rules(), tw.Greedy(joker="last"), games=1).replay(0).scores
-    (0, 0, 0, 0)
+    (25, 27, 28, 28)
     """
 
     name = "greedy"
@@ -137,7 +125,7 @@ class Novice(_Ranking):
 
     >>> from gamekit import simulate, tricky_ways as tw
     >>> simulate(tw.Rules(seats=2), [tw.Novice(strength=0.02), "greedy"], games=1).replay(0).scores
-    (0, 0)
+    (33, 51)
     """
 
     name = "novice"
@@ -161,7 +149,7 @@ class Spoiler(_Ranking):
 
     >>> from gamekit import simulate, tricky_ways as tw
     >>> simulate(tw.Rules(seats=2), [tw.Spoiler(weight=2), "greedy"], games=1).replay(0).scores
-    (0, 0)
+    (52, 52)
     """
 
     name = "spoiler"
@@ -210,7 +198,7 @@ class Timed(_Searching):
     >>> from gamekit import simulate, tricky_ways as tw
     >>> game = simulate(tw.Rules(timer=True), tw.Timed(rate=0.2), games=1).replay(0)
     >>> [turn.seconds for turn in game.history[:4]]
-    []
+    [79, 79, 79, 79]
     """
 
     name = "timed"
@@ -262,7 +250,7 @@ class Planner(BuiltIn):
 
     >>> from gamekit import simulate, tricky_ways as tw
     >>> simulate(tw.Rules(seats=2), [tw.Planner(), "greedy"], games=1).replay(0).scores
-    (0, 0)
+    (51, 50)
     """
 
     name = "planner"

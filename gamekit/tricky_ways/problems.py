@@ -78,7 +78,7 @@ class BuildWay(DrawnProblem):
     >>> board = tw.Game().board
     >>> problem = tw.problems.BuildWay(board, board.slide("b1").roll("s"))
     >>> search.solve(search.a_star(problem, problem.misfits)).actions
-    (Modification.parse('slide b1'),)
+    [Modification.parse('slide b1')]
     """
 
     def __init__(

@@ -2,24 +2,27 @@
 
 from __future__ import annotations
 
+import contextlib
 from dataclasses import dataclass, field
 
 import numpy as np
 
+from gamekit.core.compiled import for_kernel
 from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
 from gamekit.core.seeding import random_below
 from gamekit.core.settings import checked_int, checked_name
-from gamekit.tricky_ways.fast.codes import decode_turn, encode_board, encode_goals
-from gamekit.tricky_ways.fast.formats import CANDIDATE, KEYS, LUCK
-from gamekit.tricky_ways.fast.kernels.entries import best_turns, turns_at_each_price
+from gamekit.tricky_ways.fast.codes import decode_turn, encode_board, encode_goals, encode_player, encode_position
+from gamekit.tricky_ways.fast.formats import CANDIDATE, KEYS, LUCK, PLAYER
+from gamekit.tricky_ways.fast.kernels.entries import best_turns, one_turn, turns_at_each_price
 from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.frame import GOALS
-from gamekit.tricky_ways.game import Game
+from gamekit.tricky_ways.game import Game, Outcome
 from gamekit.tricky_ways.scoring import turn_score
 from gamekit.tricky_ways.turn import Turn
 
 TIES = ("route", "longest")
 _MOST_MIXES = 15
+_ATTEMPTS = 10_000
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -66,7 +69,7 @@ def candidate_turns(game: Game, modifications: int | None = None) -> tuple[Candi
 
     >>> from gamekit import tricky_ways as tw
     >>> [turn.score for turn in tw.candidate_turns(tw.Game(tw.Rules(penalties=True)))[:4]]
-    [5, 4, 4, 4]
+    [5, 5, 5, 4]
     """
     return tuple(_best_turns(game, modifications, 0, False, only_one=False))
 
@@ -93,7 +96,9 @@ def _best_turns(game: Game, modifications: int | None, key: int, longest: bool, 
         )
     tables = tables_for(game.rules)
     if not tables.can_judge(game):
-        return judged_turns(game, joker, key, longest)
+        if candidates := judged_turns(game, joker, key, longest):
+            return candidates
+        raise IllegalMoveError("These rules allow none of the turns with the joker that the search can find here.")
     rows = np.empty((1 if only_one else tables.routes, len(CANDIDATE)), np.int64)
     board, filled = encode_board(game.board), encode_goals(game.filled)
     count = best_turns(tables.search, scratch.work, board, filled, joker, key, int(longest), rows)
@@ -119,11 +124,32 @@ def judged_turns(game: Game, joker: int, key: int = 0, longest: bool = False, no
         except IllegalMoveError:
             continue
         if route not in by_route or outcome.score > by_route[route][0].score:
-            worth = {"goal": outcome.goal, "points": outcome.points, "penalty": outcome.points - outcome.score}
-            by_route[route] = decode_turn(code, Candidate, **worth), luck
+            by_route[route] = _candidate(code, outcome), luck
     if not by_route:
-        raise IllegalMoveError(f"These rules allow none of the {count:,} turns that the search can find here.")
+        return [] if joker else [random_turn(game, key)]
     while not (seen := [(turn, luck) for turn, luck in by_route.values() if luck < noticed * LUCK]):
         noticed = max(2 * noticed, 2.0**-10)
     seen.sort(key=lambda pair: (pair[0].score, pair[0].points if longest else 0, pair[1]), reverse=True)
     return [turn for turn, _ in seen]
+
+
+def random_turn(game: Game, key: int) -> Candidate:
+    """The first of the random player's turns that the model allows."""
+    for attempt in range(_ATTEMPTS):
+        with contextlib.suppress(IllegalMoveError):
+            code = kernel_turn(game, None, "random", key + attempt)
+            return _candidate(code, game.judge(decode_turn(code)))
+    raise IllegalMoveError(f"These rules allow none of {_ATTEMPTS:,} turns that the rulebook allows here.")
+
+
+def kernel_turn(game: Game, player: object, name: str, key: int) -> int:
+    """The code of the turn that the built-in player `name` takes, with the settings of `player`."""
+    tables, settings = tables_for(game.rules), for_kernel(np.array([encode_player(player, name)], PLAYER))
+    options = scratch.options if name == "planner" else None
+    return one_turn(tables.rules, tables.search, settings, scratch.work, options, encode_position(game), key)
+
+
+def _candidate(code: int, outcome: Outcome) -> Candidate:
+    return decode_turn(
+        code, Candidate, goal=outcome.goal, points=outcome.points, penalty=outcome.points - outcome.score
+    )

@@ -146,7 +146,7 @@ def test_a_saved_game_never_opens_under_other_rules_unnoticed(name):
 
 def test_building_a_way_costs_what_the_users_rule_says():
     board = tw.Game().board
-    way = board.rotate("b3", 1).rotate("a3", 0).roll("n")
+    way = board.rotate("b3", 1).rotate("c3", 3).roll("n")
     problems = [
         tw.problems.BuildWay(board, way, tw.Rules(penalties=kind()), modifications=2)
         for kind in (tw.Penalties, TwoFree)

@@ -7,8 +7,8 @@ import gamekit
 from gamekit import tricky_ways as tw
 from gamekit.tricky_ways import routes
 from gamekit.tricky_ways.cubes import Cube
-from gamekit.tricky_ways.frame import SIDES
 from gamekit.tricky_ways.fast import formats
+from gamekit.tricky_ways.frame import SIDES
 from tests.conftest import vectors
 
 

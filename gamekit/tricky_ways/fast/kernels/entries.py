@@ -66,10 +66,14 @@ def turns_at_each_price(boxed_tables: Array, board: int, filled: int, joker: int
     for word in range(tables.words):
         near = near_routes(tables, board, filled, joker, word)
         while near:
-            number, skip = 64 * word + lowest_bit(near), 0
+            number = 64 * word + lowest_bit(near)
             near &= near - 1
-            stop = tables.group[joker][empty][tables.routes[number].tower][1]
-            while (plan := cheapest_plan(tables, board, empty, tables.routes[number], joker, ANY_PENALTY, skip)) >= 0:
+            route = tables.routes[number]
+            skip, stop = tables.group[joker][empty][route.tower]
+            while skip < stop:
+                plan = cheapest_plan(tables, board, empty, route, joker, ANY_PENALTY, skip)
+                if plan < 0:
+                    break
                 _report(tables, board, key, number, plan, rows[count])
                 count, skip = count + 1, plan
                 while skip < stop and tables.penalty[skip] == tables.penalty[plan]:

@@ -2,7 +2,7 @@
 
 import math
 
-from gamekit.core.compiled import helper, popcount, random_below
+from gamekit.core.compiled import allow_interrupt, helper, popcount, random_below
 from gamekit.tricky_ways.fast.formats import (
     DEAD_END,
     EMPTY,
@@ -34,6 +34,8 @@ from gamekit.tricky_ways.fast.kernels.search import ANY_SCORE, ask, find_best, s
 
 JOKER_WORTH = 0.7
 """The points that a joker is taken to be worth later, until the play-outs say more."""
+LONG_THOUGHT = 20_000
+"""From this effort on, a game takes too long to wait for its end after Ctrl-C."""
 TRUST = 12
 """As how many play-outs the look at the next turn counts. One play-out is mostly noise."""
 
@@ -52,6 +54,8 @@ def planned_turn(rules: Record, tables: Record, player: Record, work: Record, op
                 gain -= JOKER_WORTH
             options.turn[count], options.worth[count] = turn, TRUST * gain
             count += 1
+            if player.effort >= LONG_THOUGHT:
+                allow_interrupt()
 
     # Successive halving: each stage shares equal work among the options that are left, and drops the worse half.
     stages = max(1, math.ceil(math.log2(count)))
@@ -61,6 +65,8 @@ def planned_turn(rules: Record, tables: Record, player: Record, work: Record, op
             for _ in range(max(1, play_outs // count)):
                 imagine(rules, tables, position, options.turn[number], work.imagined)
                 options.worth[number] += outlook(rules, tables, work, work.imagined, seat)
+            if player.effort >= LONG_THOUGHT:
+                allow_interrupt()
         _sort(options, count)
         count = (count + 1) // 2
     return int(options.turn[0])
