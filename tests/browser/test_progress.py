@@ -35,10 +35,10 @@ def test_the_progress_bar_shows_and_leaves_nothing_that_nbval_would_miss(lab):
 
 
 COMPILING = """
-import time
 from concurrent.futures import ProcessPoolExecutor
 from multiprocessing import get_context
 from gamekit import simulate, tunnelz
+from gamekit.core import console
 
 def player(game, rng):
     import numba
@@ -52,6 +52,7 @@ def player(game, rng):
         numba.njit(one)()
     return game.legal_moves()[0]
 
+console._BAR_DELAY = 600
 for how in ("spawn", "fork"):
     with ProcessPoolExecutor(1, get_context(how)) as pool:
         simulate(tunnelz.Rules(), player, games=1, executor=pool)
