@@ -38,7 +38,9 @@ class Record:
         """Read a saved game, which must be one of `game`."""
         table = files.parse_toml(text)
         files.check_format(table, FORMAT, "game")
-        table = known_keys(table, ("format", "game", "moves", "setup", "rules", "own_code"), "key of a saved game")
+        table = known_keys(
+            table, ("format", "game", "moves", "setup", "rules", "own_code", "board"), "key of a saved game"
+        )
         if "game" not in table:
             raise FileFormatError(f'This is not a saved game: it has no line game = "{game}".')
         if not isinstance(table["game"], str) or name_key(table["game"]) != name_key(game):

@@ -1,111 +1,66 @@
-"""What the boards of all games do alike: seats, undo, hints, replay, files, typed commands and small tasks."""
+"""What the boards of all games do alike: moves, computer players, undo, hints, replay and tasks."""
 
 import textwrap
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Generator, Sequence
 from concurrent.futures import Future
-from contextlib import contextmanager
 from functools import partial
-from typing import Any, Generic, TypeAlias
-
-import ipywidgets
-from matplotlib.figure import Figure
+from typing import Any, ClassVar
 
 from gamekit.core import protocols, seeding
-from gamekit.core.errors import GamekitError, IllegalMoveError, SettingsError, quoted
-from gamekit.core.settings import checked_name, name_key
+from gamekit.core.errors import GamekitError, IllegalMoveError, quoted
+from gamekit.core.settings import checked_name
 from gamekit.core.words import escaped
-from gamekit.draw.pictures import picture
-from gamekit.draw.style import plain
+from gamekit.draw.pictures import scene_of
+from gamekit.draw.scene import Scene, side_by_side
+from gamekit.widgets.parts.controls import Action
+from gamekit.widgets.parts.layout import Layout
 from gamekit.widgets.parts.pacer import Beat, Script, T, in_background
 from gamekit.widgets.parts.table import PERSON, G, Seating, Table
-from gamekit.widgets.parts.view import View, close_all, collecting
-
-Action: TypeAlias = Callable[[], Script | None]
-"""Changes the state at once, or raises one of our errors and changes nothing. It may return an animation."""
-
-_VIEWS = ("3d", "flat")
-
-DOUBLE_CLICK = 0.35
-"""Seconds. An action that plays must take at least this long, since clicks are ignored only while it lasts."""
+from gamekit.widgets.parts.task import Task
 
 
-class GameView(View, Generic[G]):
-    """A game's board lays out the controls that are made here, adds its own, and ends its `__init__` with `_do()`."""
+class GameView(Layout[G]):
+    """A game's board makes its own buttons, and then ends its `__init__` with `_start`."""
+
+    _AIM: ClassVar[str]
 
     def __init__(
         self,
         game: G | protocols.Rules,
-        *,
         players: Seating,
         view: str,
         seed: int,
-        task: str | None,
-        check: Callable[[G], object] | None,
-        example: str,
-        css: str = "",
+        task: tuple[str | None, Callable[[G], object] | None, Sequence[Any]],
+        css: str,
     ) -> None:
-        if (task is None) != (check is None) or not (check is None or callable(check)):
-            raise SettingsError("A task needs both its text and its check: task='…', check=lambda game: ….")
-        self._is_flat = checked_name(view, _VIEWS, "view") == "flat"
-        self._table: Table[G] = Table(game, players, seed)
-        self._task, self._check, self._first = task, check, self._table.game
-        self._said = ""
+        """`task` is its text, its check, and the moves of its solution."""
+        table: Table[G] = Table(game, players, seed)
+        text, check, solution = task
+        self._task = None if text is None and check is None and not solution else Task(*task, table.first)
+        table.opened_at = len(table.first.history) if self._task else 0
         self._last_word: Callable[[], None] | None = None
-        self._commands: dict[str, Action] = {}
-        self._redrawing = False
-        self._scene_kind: object = None
-        self._scene_parts: list[ipywidgets.Widget] = []
-        super().__init__(css)
-        self._pacer = self._new_pacer()
-        with self._owning():
-            self._task_note = self._html("" if task else "gk-hidden")
-            self._headline = self._html("gk-headline")
-            self._scene_box = self._box("gk-scene")
-            self._message = self._html("gk-message")
-            self._undo_button = self._control("Undo", self._undo, key="u", tip="Take back the last step")
-            self._hint_button = self._control("Hint", lambda: self._hint(), key="h", tip="Show a good move", waits=True)
-            self._view_button = self._control("Flat view", self._switch_view, key="v", tip="Flat needs no WebGL")
-            self._commands |= {name_key(f"{name} view"): partial(self._switch_view, name) for name in _VIEWS}
-            self._new_button = self._control("Start again" if task else "New game", lambda: self._new_game())
-            self._replay = ipywidgets.IntSlider(max=0, description="Replay", _dom_classes=["gk-grow"])
-            self._on_change(self._replay, self._look_at)
-            # A text box, because a notebook takes single keys for itself: x would cut the cell.
-            self._command_box = ipywidgets.Text(
-                placeholder=f"Keyboard: {example}", continuous_update=False, _dom_classes=["gk-grow", "gk-command"]
-            )
-            self._command_box.observe(self._on_command, "value")
-            self._file_name = ipywidgets.Text(f"{self.game.rules.name}-game.toml", _dom_classes=["gk-grow"])
-            save = self._control("Save", lambda: self._say(f"Saved as {self._table.save(self._file_name.value)}."))
-            self._file_row = self._box("gk-row", self._file_name, save, self._control("Load", self._load))
-        self._seat_menus: dict[int, ipywidgets.Dropdown] = {}
+        super().__init__(table, is_flat=checked_name(view, ("3d", "flat"), "view") == "flat", css=css)
+        self._pacer, self._seed = self._new_pacer(), seed
 
     @property
     def game(self) -> G:
-        """The game so far, whichever position the replay slider shows."""
+        """The game so far, whichever position the replay slider shows.
+
+        >>> from gamekit.widgets import TunnelzCube
+        >>> TunnelzCube(view="flat").game.status
+        'White to move.'
+        """
         return self._table.game
 
     @property
-    def message(self) -> str:
-        """What the board said last."""
-        return self._said
-
-    @property
     def busy(self) -> bool:
-        """Whether something is moving or a computer is thinking. Clicks that would play are ignored meanwhile."""
+        """Whether something is moving or a computer is thinking. Outside a notebook, nothing takes time."""
         return self._pacer.busy
 
     @property
     def solved(self) -> bool:
         """Whether the board has a task, and the moves made on it pass the check."""
-        return bool(self._check and len(self.game.history) > len(self._first.history) and self._check(self.game))
-
-    def enter(self, text: str) -> None:
-        """Do what typing `text` into the board does: a move, a part of one, or the label of a button."""
-        self._do(partial(self._enter, text))
-
-    def close(self) -> None:
-        super().close()
-        close_all(getattr(self, "_scene_parts", []))
+        return bool(self._task and self._task.is_solved(self.game))
 
     # What each game's board provides.
 
@@ -113,119 +68,86 @@ class GameView(View, Generic[G]):
         """Put everything in its place for `self._table.shown`, at once. It follows every action and animation."""
         raise NotImplementedError
 
-    def _animate(self, before: G, after: G) -> Script:
-        """Show the last move of `after`."""
+    def _animate(self, before: G, after: G, made: Any) -> Script:
+        """Show the last move of `after`, of which the part `made` is on show already."""
         raise NotImplementedError
 
-    def _report(self, after: G) -> None:
-        """`_say` what the last move of `after` came to."""
+    def _report(self, game: G) -> str:
+        """What the last move came to."""
         raise NotImplementedError
 
-    def _hint(self) -> Script | None:
-        raise NotImplementedError
+    def _prompt(self) -> str:
+        """What to say when a game is opened."""
+        return self._report(self.game)
 
-    def _typed(self, text: str) -> Script | None:
-        """Act on typed text that is not the label of a button."""
-        self._require_person()
-        return self._play(text)
+    def _advise(self, planned: Any) -> Script:
+        """Give a hint, towards the move that is `planned` if there is one."""
+        raise NotImplementedError
 
     def _take_back(self) -> bool:
         """Undo one step of a move in the making, if there is one."""
-        return False
+        raise NotImplementedError
 
-    def _forget(self) -> None:
-        """Drop any move in the making, since the position has changed."""
+    def _take_up(self, turn: str) -> None:
+        """The position has changed, and this much of the next move is made. The board keeps `table.turn` true."""
+        raise NotImplementedError
 
-    def _picture(self) -> Figure:
-        return picture(self._table.shown)
-
-    def _seat_name(self, seat: int) -> str:
-        return f"Seat {seat}"
-
-    def _new_game(self) -> Script | None:
-        self._begin(self._first if self._task else self.game.rules)
-        return None
+    def _picture(self) -> Scene:
+        return scene_of(self._table.shown)
 
     # What each game's board can use.
 
+    def _start(self, *rows: Any, aids: Sequence[Any], keypad: Any, rules: Sequence[Any] = ()) -> None:
+        """Lay out the game's own `rows` of buttons, its `aids` to seeing, its `keypad` and its buttons for `rules`."""
+        undo = self._control("Undo", self._undo, "u", "Take back the last step")
+        hint = self._control("Hint", self._hint, "h", "Show a good move", waits=True)
+        new_game = self._control("Start again" if self._task else "New game", self._new_game)
+        self._commands["newgame"] = self._new_game
+        rules = () if self._task else (*rules, self._control("Start game", self._new_game).add_class("gk-on"))
+        self._arrange([*rows, self._box("gk-row gk-even", undo, hint, *aids)], keypad, new_game, rules)
+        self._resume("")
+
+    def _go(self) -> None:
+        """Bring back any work that was kept, and let the computers begin."""
+        self._keep_from([self._table.text(), self._seed, self._task and self._task.text])
+        if not self.busy:
+            self._do()
+
     def _do(self, action: Action = lambda: None, *, waits: bool = False) -> None:
-        """Act for the user, then let the computers move. What `waits` is ignored while busy; the rest cuts in."""
-        if self.comm is None or (waits and self.busy):
+        """Act for the user, then let the computers move.
+
+        An action cuts any movement short, so that no click is lost. But what `waits` is ignored while a whole move is
+        acted out or thought about, since it was aimed at a position that is no longer there.
+        """
+        if self.comm is None or (waits and self.busy and (self._last_word or self._table.computer)):
             return
         if self.busy:
             self._pacer.cancel()
             self._finish()
-            self._draw()
+            self._redraw()
         self._pacer.run(self._carry_out(action))
-
-    def _control(
-        self, label: str, action: Action, *, key: str = "", tip: str = "", waits: bool = False, classes: str = ""
-    ) -> ipywidgets.Button:
-        """A button. Typing its label or its `key` does the same."""
-        for name in filter(None, ("".join(filter(str.isalnum, label)), key)):
-            self._commands[name_key(name)] = action
-        tip = f"{tip or label} (type {key})" if key else tip
-        return self._button(label, partial(self._do, action, waits=waits), tip, classes)
-
-    def _on_change(self, widget: ipywidgets.ValueWidget, action: Callable[[Any], Script | None]) -> None:
-        """Act on each value that the user gives a widget, but not on those that are set `_quietly`."""
-
-        def changed(change: Any) -> None:
-            if not self._redrawing:
-                self._do(partial(action, change.new))
-
-        widget.observe(changed, "value")
-
-    @contextmanager
-    def _quietly(self) -> Iterator[None]:
-        """Values that are set inside are not taken for the user's."""
-        before, self._redrawing = self._redrawing, True
-        try:
-            yield
-        finally:
-            self._redrawing = before
-
-    def _seat_menu(self, seat: int) -> ipywidgets.Dropdown:
-        """The choice between a person and the computer players."""
-        options, label = list(self._table.menu), self._seat_name(seat)
-        menu = ipywidgets.Dropdown(options=options, value=self._table.who(seat), description=label)
-        self._on_change(menu, partial(self._seat, seat))
-        self._seat_menus[seat] = menu
-        return menu
-
-    def _set_scene(self, kind: object, make: Callable[[], Any]) -> None:
-        """Unless `_scene` is of this kind already, close it, make another, and show its `box` in `_scene_box`."""
-        if kind != self._scene_kind:
-            self._scene_kind, self._scene_box.children = kind, ()
-            close_all(self._scene_parts)
-            with collecting(self._scene_parts):
-                self._scene = make()
-            self._scene_box.children = (self._scene.box,)
-
-    def _say(self, text: str, mood: str = "") -> None:
-        """`mood` is "good", "bad" or nothing."""
-        self._said = text
-        self._message.value = f'<div class="gk-note gk-{mood}" role="status"><div>{escaped(text)}</div></div>'
 
     def _require_person(self) -> None:
         """Refuse, unless it is for a person to move in the position on show."""
-        self._table.require_present()
+        if self._page == "Rules":
+            raise IllegalMoveError(
+                "You are setting up the next game. Press Start game, or Back to go on with this one."
+            )
+        if self._table.is_replaying:
+            raise IllegalMoveError(
+                "This is an earlier position. Move the replay slider to its end, or press Undo to play on from here."
+            )
         if self.game.is_over:
             raise IllegalMoveError("The game is over. Replay it with the slider, or begin a new one.")
         if self._table.computer:
             raise IllegalMoveError(f"It is the computer's turn, at {self._seat_name(self.game.to_move)}.")
 
-    def _play(self, move: object) -> Script:
+    def _play(self, move: object, made: Any = ()) -> Script:
         before = self.game
         self._table.play(move)
-        self._forget()
-        return self._reported(self._animate(before, self.game))
-
-    def _reported(self, animation: Script) -> Script:
-        """The animation of the move on show, and then its report, which is given even if it is cut short."""
-        self._last_word = partial(self._report, self._table.shown)
-        yield from animation
-        self._finish()
+        self._take_up("")
+        self._keep()
+        return self._acted_out(before, made)
 
     def _think(self, work: Callable[[], T]) -> Generator[Future[Any], None, T]:
         """Work out a hint, while clicks are still heard."""
@@ -235,18 +157,22 @@ class GameView(View, Generic[G]):
         self._last_word = None
         return result
 
-    def _begin(self, game: G | protocols.Rules) -> None:
-        had_moves = bool(self.game.history) and self.game != game
-        self._table.begin(game)
-        self._forget()
-        self._say("A new game begins." + had_moves * " Undo brings the last one back.")
+    def _new_game(self) -> Script | None:
+        is_put_aside = self._table.begin(self._table.first if self._task else self._table.next_game())
+        self._table.chosen_rules, self._page = None, "Play"
+        news = "You start again." if self._task else "A new game begins."
+        self._resume(f"{news} Undo brings the last one back." if is_put_aside else news)
+        return None
 
     # The rest is the same for every game.
 
     def _carry_out(self, action: Action) -> Script:
         try:
-            yield from action() or ()
+            animation = action()
+            self._keep()
+            yield from animation or ()
         except GamekitError as error:
+            self._last_word = None
             self._say(str(error), "bad")
         self._redraw()
         while player := self._table.computer:
@@ -263,81 +189,112 @@ class GameView(View, Generic[G]):
                 yield from animation
             self._redraw()
 
+    def _acted_out(self, before: G, made: Any = ()) -> Script:
+        """The animation of the move on show, and then its report, which is given even if it is cut short."""
+        self._last_word = partial(self._announce, self._table.shown, before)
+        yield from self._animate(before, self._table.shown, made)
+        self._finish()
+
+    def _announce(self, game: G, before: G) -> None:
+        """Green is for a task that is solved and a game that a person wins. Red is for the opposite."""
+        report, people, task = self._report(game), self._table.people, self._task
+        if task and task.is_solved(game) and not task.is_solved(before):
+            self._say(f"Well done! {report}", "good")
+        elif task and task.is_missed(game) and not self._table.is_replaying:
+            self._say(f"Not yet: {report} That misses the task. Press Undo to try again, or Hint for help.", "bad")
+        elif game.winners and people:
+            self._say(report, "good" if people & set(game.winners) else "bad")
+        else:
+            self._say(report)
+
     def _finish(self) -> None:
         say, self._last_word = self._last_word, None
         if say:
             say()
 
     def _redraw(self) -> None:
-        with self._quietly():
-            self._replay.max = len(self.game.history)
-            self._replay.value = len(self._table.shown.history)
-            for seat, menu in self._seat_menus.items():
-                menu.value = self._table.who(seat)
-            self._headline.value = escaped(self._state())
-            self._view_button.description = "3D view" if self._is_flat else "Flat view"
-            if self._task:
-                mood, word = ("good", "✓ Solved") if self.solved else ("task", "Task")
-                self._task_note.value = f'<div class="gk-note gk-{mood}"><b>{word}:</b> {escaped(self._task)}</div>'
+        mood, word = ("task", "Task") if self._task else ("aim", "Aim")
+        if self.solved:
+            mood, word = "good", "✓ Solved"
+        elif self._task and self._task.is_missed(self.game):
+            mood, word = "bad", "✗ Not yet"
+        text = escaped(self._task.text if self._task else self._AIM)
+        self._aim.value = f'<div class="gk-note gk-{mood}"><b>{word}:</b> {text}</div>'
+        self._headline.value = escaped("Try again" if mood == "bad" and not self.game.is_over else self._heading())
+        with self._redrawing():
+            self._show_controls()
             self._draw()
+        self._keep()
 
-    def _state(self) -> str:
+    def _heading(self) -> str:
         game = self._table.shown
+        if self._page == "Rules":
+            return "Setting up the next game"
         if self._table.is_replaying:
             return f"Replay: after move {len(game.history)} of {len(self.game.history)}"
         if not game.is_over:
             doing = f"({self._table.who(game.to_move)}) is playing" if self._table.computer else "to move"
             return f"{self._seat_name(game.to_move)} {doing}"
         names = " and ".join(map(self._seat_name, game.winners))
-        return f"{names} win{'s' * (len(game.winners) == 1)}!" if names else "The game is drawn"
-
-    def _on_command(self, change: Any) -> None:
-        if change.new:
-            self._command_box.value = ""
-            self.enter(change.new)
+        return f"{names} {'wins' if len(game.winners) == 1 else 'win'}!" if names else "The game is drawn"
 
     def _enter(self, text: str) -> Script | None:
-        word, _, rest = text.strip().partition(" ")
-        if name_key(word) in ("save", "load") and rest:
-            self._file_name.value, text = rest.strip(), word
-        if action := self._commands.get(name_key(text)):
-            return action()
-        return self._typed(text.strip()) if word else None
+        word, _, name = text.partition(" ")
+        if word.lower() in ("save", "load") and name:
+            self._name_file(name.strip())
+            text = word
+        return super()._enter(text)
 
-    def _switch_view(self, to: str | None = None) -> None:
-        self._is_flat = to == "flat" if to else not self._is_flat
+    def _hint(self) -> Script:
+        task = None if self.solved else self._task
+        if task and task.solution and task.next_move(self.game) is None:
+            self._table.begin(self._table.first)
+            self._resume("Our solution goes another way, so here is the start again. Press Hint for its first step.")
+            return ()
+        self._require_person()
+        return self._advise(task.next_move(self.game) if task else None)
 
     def _undo(self) -> None:
-        if not self._take_back():
-            self._say(self._table.undo(self._first if self._task else None))
-            self._forget()
+        if self._page == "Rules":
+            self._open("Play")
+        elif self._table.is_replaying or not self._take_back():
+            self._resume(self._table.undo())
 
     def _look_at(self, ply: int) -> Script | None:
         before = self._table.shown
+        self._open("Play" if self._page == "Rules" else self._page)
         self._table.show(ply)
-        self._forget()
-        if ply == len(before.history) + 1:
-            return self._reported(self._animate(before, self._table.shown))
+        if (ply := len(self._table.shown.history)) == len(before.history) + 1:
+            return self._acted_out(before)
         self._say(f"Move {ply} was: {self._table.shown.history[-1]}" if ply else "This is how the game began.")
         return None
 
-    def _seat(self, seat: int, label: str) -> None:
-        self._table.seated[seat] = label
-        if self._table.computer:
-            self._forget()
+    def _resume(self, news: str) -> None:
+        self._page, self._table.paused = "Play" if self._page == "Rules" else self._page, False
+        self._name_file()
+        try:
+            self._take_up(self._table.turn)
+            self._say(news or self._prompt())
+        except GamekitError as error:
+            self._take_up("")
+            self._say(f"{news} Its unfinished turn is left out: {error}", "bad")
 
-    def _load(self) -> None:
-        self._table.load(self._file_name.value)
-        self._forget()
-        self._say(f"The game is loaded, with {len(self.game.history)} moves made.")
+    def _state_to_keep(self) -> dict[str, Any]:
+        return self._table.state() | {"is_flat": self._is_flat}
+
+    def _restore(self, state: dict[str, Any]) -> None:
+        is_flat = bool(state["is_flat"])
+        self._table.restore(state)
+        self._pacer.cancel()
+        self._is_flat, self._last_word = is_flat, None
+        self._do(partial(self._resume, ""))
 
     def _caption(self) -> str:
-        task = f"{'Solved' if self.solved else 'Task'}: {self._task}\n" if self._task else ""
+        task = f"{'Solved' if self.solved else 'Task'}: {self._task.text}\n" if self._task else ""
         return task + self._table.shown._caption()
 
-    def _figure(self) -> Figure:
-        figure = self._picture()
-        if self._task:
-            title = textwrap.fill(f"Task: {self._task}", int(12 * figure.get_figwidth()), max_lines=3)
-            figure.suptitle(plain(title), size=10, x=0.01, ha="left")
-        return figure
+    def _figure(self) -> Scene:
+        picture = self._picture()
+        if self._task is None:
+            return picture
+        return side_by_side([picture], [textwrap.fill(f"Task: {self._task.text}", int(picture.pixels / 10))])

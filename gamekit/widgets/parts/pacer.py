@@ -16,6 +16,8 @@ from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import Future
 from typing import Any, NamedTuple, TypeAlias, TypeVar
 
+import numpy as np
+
 from gamekit.core import runtime
 
 T = TypeVar("T")
@@ -40,6 +42,12 @@ def together(*beats: Beat) -> Beat:
         max((beat.seconds for beat in beats), default=0),
         lambda share: [beat.draw(share) for beat in beats if beat.draw],
     )
+
+
+def along(path: Any, share: float) -> list[float]:
+    """The point that lies that share of the way along a path, which is an array of points."""
+    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
+    return [float(np.interp(share * reached[-1], reached, axis)) for axis in path.T]
 
 
 def in_background(work: Callable[[], T]) -> Generator[Future[Any], None, T]:

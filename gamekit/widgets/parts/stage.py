@@ -5,98 +5,94 @@ WebGL contexts among all scenes of a page: a ninth turns the oldest into a still
 """
 
 import math
-import time
 from collections.abc import Callable, Sequence
 from functools import cache
 from typing import Any, TypeAlias
 
+import ipyevents
 import ipywidgets
 import numpy as np
 import pythreejs as three
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation, Slerp
 
-from gamekit.widgets.parts.pacer import Beat
+from gamekit.widgets.parts.flat import click_place
+from gamekit.widgets.parts.pacer import Beat, along
 
 Point: TypeAlias = tuple[float, float, float]
 
+_WIDTH, _HEIGHT = 828, 600
+_SLIP = 10
+"""How many pixels a hand may slip in a click. Any more is a drag."""
+
 
 class Stage:
-    """Make it inside `View._owning`, and show its `box`. The picture has `size` pixels, and scales to fit that box."""
+    """Make it inside `View._owning`, and show its `box`. The picture scales to fit the height of that box."""
 
     def __init__(
-        self,
-        *,
-        size: tuple[int, int],
-        eye: Point,
-        target: Point = (0, 0, 0),
-        up: Point = (0, 0, 1),
-        fov: float = 30,
-        sun: Point | None = None,
+        self, on_click: Callable[[Any], object], *, eye: Point, target: Point, fov: float, sun: Point | None = None
     ) -> None:
         """`eye` and `sun` are measured from `target`. A sun casts shadows; without one, light comes from the viewer."""
-        self._eye, self.target = eye, target
-        self._actions: dict[three.Object3D, Callable[[Point], object]] = {}
-        self._dragged_at = -math.inf
-        self.camera = three.PerspectiveCamera(fov=fov, aspect=size[0] / size[1], up=up, near=1, far=200)
+        self._on_click, self._home, self.target = on_click, eye, target
+        self._eye: Point | None = eye  # where the camera is bound, unless it has been dragged
+        self.targets: dict[Any, tuple[ArrayLike, ArrayLike]] = {}  # the boxes that take clicks: centre and size
+        self._pressed_at = (0.0, 0.0)
+        self.camera = three.PerspectiveCamera(fov=fov, aspect=_WIDTH / _HEIGHT, up=(0, 0, 1), near=1, far=200)
         # Zooming is off, since it would swallow the wheel of someone who is scrolling through the notebook.
         self.orbit = three.OrbitControls(self.camera, enableZoom=False, enablePan=False)
-        self.reset_view()
-        self._targets = three.Group()
-        self._picker = three.Picker(self._targets)
+        self._look_from(eye)
         self.camera.add(_light((0.3, 0.5, 1), 0.3 if sun else 0.55))
         # Under Voilà and after a reload, the orbit turns the camera to the origin, whatever its own target is.
         # So the world is moved instead.
-        self._world = three.Group(children=[self._targets], position=tuple(-part for part in target))
+        self._world = three.Group(position=tuple(-part for part in target))
         ambient = three.AmbientLight(intensity=0.55)
         self.scene = three.Scene(children=[self.camera, self._world, ambient], background=None)
         if sun:
             self.scene.add(_light(sun, 0.3, shadows=True))
-        self.renderer = three.Renderer(
-            self.scene,
-            self.camera,
-            [self.orbit, self._picker],
-            width=size[0],
-            height=size[1],
-            antialias=True,
-            alpha=True,  # so that the page's theme shows through
-            clearOpacity=0,
-        )
+        look = {"antialias": True, "alpha": True, "clearOpacity": 0}  # so that the page's theme shows through
+        self.renderer = three.Renderer(self.scene, self.camera, [self.orbit], width=_WIDTH, height=_HEIGHT, **look)
         self.renderer.shadowMap.enabled = sun is not None
         self.box = ipywidgets.Box([self.renderer], _dom_classes=["gk-stage"])
-        self.camera.observe(self._on_camera, "position")
-        self._picker.observe(self._on_pick, "distance")
+        # Not pythreejs's Picker, which hears no touch, and loses a click that follows another on the same spot.
+        events = ipyevents.Event(source=self.box, watched_events=["mousedown", "click", "touchstart", "touchend"])
+        events.on_dom_event(self._on_event)
 
     def add(self, *objects: three.Object3D) -> None:
-        """Add scenery. Clicks pass through it."""
         self._world.add(objects)
 
-    def add_target(self, target: three.Object3D, on_click: Callable[[Point], object]) -> None:
-        """Add a mesh or group that can be clicked while it is visible. An invisible *material* still takes clicks."""
-        self._targets.add(target)
-        self._actions |= dict.fromkeys((target, *target.children), on_click)
+    def turn(self, *, reset: bool = False) -> Beat:
+        """A quarter turn about the upright axis, or the way back to the first view."""
+        x, y, z = self._eye or self.camera.position
+        self._eye = self._home if reset else (-y, x, z)
+        path = np.array([self.camera.position, self._eye])
+        return Beat(0 if reset else 0.4, lambda share: self._look_from(along(path, share)))
 
-    def reset_view(self) -> None:
-        self.look_from(self._eye)
+    def _look_from(self, eye: ArrayLike) -> None:
+        position = np.multiply(eye, math.hypot(*self._home) / np.linalg.norm(eye))
+        place(self.camera, position, self._facing(position))
 
-    def look_from(self, eye: Point) -> None:
-        facing, _ = Rotation.align_vectors([eye, self.camera.up], [(0, 0, 1), (0, 1, 0)], weights=[np.inf, 1])
-        place(self.camera, eye, facing)
-        self._dragged_at = -math.inf
+    def _facing(self, eye: ArrayLike) -> Rotation:
+        return Rotation.align_vectors([eye, self.camera.up], [(0, 0, 1), (0, 1, 0)], weights=[np.inf, 1])[0]
 
-    def _on_camera(self, change: Any) -> None:
-        # A hand that slips a little still means a click.
-        if math.dist(change.old, change.new) > 0.05 * math.hypot(*change.new):
-            self._dragged_at = time.monotonic()
+    def _on_event(self, event: dict[str, Any]) -> None:
+        x, y, width, height = click_place(event.get("changedTouches", [event])[0])
+        if event["type"] in ("mousedown", "touchstart"):
+            self._pressed_at = x, y
+        elif math.dist(self._pressed_at, (x, y)) > _SLIP:
+            self._eye = None  # the view has been dragged
+        elif self.targets:
+            eye, depth = np.array(self.camera.position), height / 2 / math.tan(math.radians(self.camera.fov / 2))
+            ray = self._facing(eye).apply((x - width / 2, height / 2 - y, -depth))
+            distances = {name: _distance(eye + self.target, ray, *box) for name, box in self.targets.items()}
+            if distances[nearest := min(distances, key=distances.__getitem__)] < math.inf:
+                self._on_click(nearest)
 
-    def _on_pick(self, change: Any) -> None:
-        if change.new is None:
-            return
-        self._picker.distance = None  # or a second click on the same spot would change nothing, and be lost
-        ends_a_drag = time.monotonic() - self._dragged_at < 0.25
-        self._dragged_at = -math.inf
-        if not ends_a_drag and self._picker.object in self._actions:
-            self._actions[self._picker.object](tuple(np.add(self._picker.point, self.target).tolist()))
+
+def _distance(eye: NDArray[Any], ray: NDArray[Any], centre: ArrayLike, size: ArrayLike) -> float:
+    """How far along a ray it enters a box."""
+    ends = (np.subtract(centre, eye) + np.outer((-0.5, 0.5), size)) / np.where(ray == 0, 1e-9, ray)
+    enters, leaves = ends.min(axis=0).max(), ends.max(axis=0).min()
+    return float(enters) if enters <= leaves else math.inf
 
 
 def _light(position: Point, intensity: float, *, shadows: bool = False) -> three.Group:
@@ -118,20 +114,7 @@ def place(thing: three.Object3D, position: ArrayLike, rotation: Rotation | None 
             thing.quaternion = tuple(rotation.as_quat().tolist())
 
 
-def along(path: NDArray[np.float64], share: float) -> list[float]:
-    """The point that lies that share of the way along a path."""
-    reached = np.concatenate([[0], np.cumsum(np.linalg.norm(np.diff(path, axis=0), axis=1))])
-    return [float(np.interp(share * reached[-1], reached, axis)) for axis in path.T]
-
-
-def glide(
-    thing: three.Object3D,
-    path: Sequence[Sequence[float]],
-    seconds: float,
-    *,
-    rotation: Rotation | None = None,
-    eased: bool = True,
-) -> Beat:
+def glide(thing: three.Object3D, path: Sequence[ArrayLike], seconds: float, rotation: Rotation | None = None) -> Beat:
     """Move from the present place through the points of `path`, and turn to `rotation` on the way.
 
     The kernel sends each frame. pythreejs's own animations need new widgets each time, never stop redrawing,
@@ -145,7 +128,7 @@ def glide(
 
     def draw(share: float) -> None:
         points, turning = route()
-        share = share * share * (3 - 2 * share) if eased else share
+        share = share * share * (3 - 2 * share)
         place(thing, along(points, share), turning(min(share, 1)) if turning else None)
 
     return Beat(seconds, draw)

@@ -1,36 +1,32 @@
-"""The toy's wooden parts, carved from the cube data. The cubes' tops are at height 0, and their bottoms at -1."""
+"""The toy's wooden parts, carved from the cube data."""
 
 import base64
-import io
 import itertools
 from collections.abc import Iterable, Sequence
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from manifold3d import Manifold, OpType
 from numpy.typing import ArrayLike, NDArray
-from PIL import Image
 
-from gamekit.draw.figures import new_figure
-from gamekit.draw.marks import Points, disc, line, paint, polygon, text
+from gamekit.draw.scene import Box, Circle, Points, Polygon, Raster, Scene, Text
+from gamekit.draw.svg import svg
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, course, stretches
 from gamekit.draw.tricky_ways.plan import SEAT_COLOURS
 from gamekit.tricky_ways.board import Function
 from gamekit.tricky_ways.cubes import Cube
 from gamekit.tricky_ways.frame import GOALS
 from gamekit.widgets.parts.meshes import triangles
+from gamekit.widgets.tricky_ways.scene import FRAME_TOP, GROOVE, TUNNEL
 
 MARBLE, BORE = 0.15, 0.175
 """The radius of a marble, and that of a groove or tunnel."""
-GROOVE, TUNNEL, FRAME_TOP = -0.02, -0.5, -0.7
-"""Heights."""
 SPACES = 50
-"""On the score track. A figure that passes the last goes round again."""
+"""On the score track. A figure that passes the last goes round again, under a sign that counts its laps."""
 
-_BURNT = "#4A2C10"
-_CREAM = "#FFF3DC"
-_BASE = (-3.0, 5.0, -3.0, 3.0)  # the left, right, front and back of the frame and the score board together
+_BURNT, _CREAM = "#4A2C10", "#FFF3DC"
+_BASE = Box(-3, -4, 8, 8)  # a square that holds the frame and the score board
 
 
 class Shape(NamedTuple):
@@ -42,25 +38,14 @@ class Shape(NamedTuple):
     color: NDArray[np.float32]
 
 
-def track(function: Function) -> Points:
-    """Where the marble's centre runs in one function."""
-    parts = stretches(function)
-    return np.vstack([np.insert(points, 2, GROOVE if on_top else TUNNEL, axis=1) for points, on_top in parts])
-
-
 def ribbon(way: Sequence[Function], on_top: bool) -> NDArray[np.float32]:
     """The triangles of a band that lies along the upper or the lower part of a way."""
     pieces = [np.empty((0, 6, 3))]
     for points in (points for function in way for points, level in stretches(function) if level == on_top):
-        edge = np.asarray(line(points, 0.11, "").path.vertices)[:-1]
-        left, right = np.split(np.insert(edge, 2, (GROOVE if on_top else TUNNEL) - 0.13, axis=1), 2)
-        right = right[::-1]
+        centres = np.insert(points, 2, (GROOVE if on_top else TUNNEL) - 0.13, axis=1)
+        left, right = centres + 0.055 * _aside(points), centres - 0.055 * _aside(points)
         pieces.append(np.stack([left[:-1], right[:-1], left[1:], right[:-1], right[1:], left[1:]], axis=1))
     return np.concatenate(pieces).reshape(-1, 3).astype(np.float32)
-
-
-def resting_place(goal: str) -> Points:
-    return np.array([*(CENTRE[goal] + 0.16 * TOWARDS[goal[0].lower()]), FRAME_TOP + 0.06])
 
 
 def space(number: int) -> Points:
@@ -83,12 +68,16 @@ def _union(parts: Iterable[Manifold]) -> Manifold:
     return Manifold.batch_boolean(list(parts), OpType.Add)
 
 
+def _aside(points: Points) -> Points:
+    """At each point of a level course, a step to its left."""
+    ahead = np.gradient(points, axis=0, edge_order=2)
+    return np.insert(ahead[:, ::-1] * (-1, 1) / np.linalg.norm(ahead, axis=1, keepdims=True), 2, 0, axis=1)
+
+
 def _bore(points: Points, height: float, radius: float) -> Manifold:
     """A level tube along `points`."""
-    ahead = np.gradient(points, axis=0, edge_order=2)
-    aside = np.insert(ahead[:, ::-1] * (-1, 1) / np.linalg.norm(ahead, axis=1, keepdims=True), 2, 0, axis=1)
     angles = np.linspace(0, 2 * np.pi, 16, endpoint=False)[:, np.newaxis]
-    centres = np.insert(points, 2, height, axis=1)
+    centres, aside = np.insert(points, 2, height, axis=1), _aside(points)
     rings = [
         c + radius * (np.cos(angles) * a + np.sin(angles) * (0, 0, 1)) for c, a in zip(centres, aside, strict=True)
     ]
@@ -165,51 +154,34 @@ def base_shape() -> Shape:
     for seat in range(1, 5):
         hollows.append(Manifold.batch_hull([tray.translate((*hand_place(seat, k)[:2], FRAME_TOP)) for k in (0, 5)]))
     position, normal = triangles(base - _union(hollows))
-    left, right, front, back = _BASE
-    uv = (position[:, :2] - (left, front)) / (right - left, back - front)
+    uv = (position[:, :2] - _BASE[:2]) / _BASE[2:]
     return _shape(position, normal, uv, _by_triangle(position)[:, 2] < FRAME_TOP - 0.004)
 
 
 @cache
 def base_picture() -> str:
-    marks = [text(CENTRE[goal] + 0.69 * TOWARDS[goal[0].lower()], goal, 0.25, _CREAM, bold=True) for goal in GOALS]
-    marks += [polygon([(2.25, 2.6), (2.11, 2.25), (2.25, 2.33), (2.39, 2.25)], _CREAM)]
-    marks += [text((2.25, 2.05), "N", 0.27, _CREAM, bold=True)]
+    marks: list[Any] = [Text(CENTRE[g] + 0.69 * TOWARDS[g[0].lower()], g, 0.25, _CREAM, bold=True) for g in GOALS]
+    marks += [Polygon([(2.25, 2.6), (2.11, 2.25), (2.25, 2.33), (2.39, 2.25)], _CREAM)]
+    marks += [Text((2.25, 2.05), "N", 0.27, _CREAM, bold=True)]
     for score in range(SPACES):
-        marks.append(disc(space(score)[:2], 0.163, "#F0D9B0" if score % 5 else _CREAM))
-        marks.append(text(space(score)[:2], str(score), 0.18, _BURNT, bold=score % 5 == 0))
+        marks.append(Circle(space(score)[:2], 0.163, "#F0D9B0" if score % 5 else _CREAM))
+        marks.append(Text(space(score)[:2], str(score), 0.18, _BURNT, bold=score % 5 == 0))
     for seat, colour in enumerate(SEAT_COLOURS, start=1):
         at = hand_place(seat, 0)[:2] - (0.28, 0)
-        marks += [disc(at, 0.125, colour), text(at, str(seat), 0.18, "#000000", bold=True)]
-    wood, figure = _wood((1024, 1024), (150, 100, 60)), new_figure(10.24, 10.24)
-    figure.set_layout_engine("none")
-    paint(marks, ax := figure.add_axes((0, 0, 1, 1)), _BASE)
-    ax.set_aspect("auto")
-    figure.savefig(pixels := io.BytesIO(), format="rgba", transparent=True, dpi=100)
-    lettering = Image.frombytes("RGBA", wood.size, pixels.getvalue())
-    wood.paste(lettering, mask=lettering)
-    return _address(wood)
+        marks += [Circle(at, 0.125, colour), Text(at, str(seat), 0.18, "#000000", bold=True)]
+    return _wood((150, 100, 60), marks)
 
 
 @cache
 def cube_picture() -> str:
-    return _address(_wood((1024, 512), (238, 205, 152)))
+    return _wood((238, 205, 152), [])
 
 
-def _wood(size: tuple[int, int], tint: Sequence[int]) -> Image.Image:
-    """WebGL wants each side to be a power of two."""
-    rng = np.random.default_rng(0)
-
-    def noise(across: int, down: int) -> Points:
-        return np.asarray(
-            Image.fromarray(rng.normal(size=(down, across)).astype("f")).resize(size, Image.Resampling.BICUBIC)
-        )
-
-    rings = np.sin(np.arange(size[1])[:, np.newaxis] / 4.5 + 4 * noise(4, 12))
-    grain = 0.018 * rings + 0.012 * noise(24, size[1] // 2) + 0.012 * noise(3, 20)
-    return Image.fromarray(np.clip(tint * (1 + grain[..., np.newaxis] * (0.8, 1.1, 1.6)), 0, 255).astype(np.uint8))
-
-
-def _address(picture: Image.Image) -> str:
-    picture.save(file := io.BytesIO(), "JPEG", quality=88)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+def _wood(tint: Sequence[int], marks: list[Any]) -> str:
+    """The address of a picture of wood. Few pixels are needed along the grain."""
+    rows, columns = np.ogrid[:512, :24]
+    rings = np.sin(rows / 2 + 3 * np.sin(columns / 4 + rows / 37) + 4 * np.sin(rows / 19))
+    grain = 0.018 * rings + 0.012 * np.random.default_rng(0).normal(size=rings.shape)
+    pixels = np.clip(tint * (1 + grain[..., np.newaxis] * (0.8, 1.1, 1.6)), 0, 255).astype(np.uint8)
+    picture = svg(Scene([Raster(_BASE, pixels, smooth=True), *marks], _BASE, 1024), fill_box=False)
+    return f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"

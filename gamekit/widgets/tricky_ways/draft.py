@@ -11,7 +11,7 @@ from gamekit.core.words import counted
 from gamekit.tricky_ways.board import Board
 from gamekit.tricky_ways.cubes import Pose
 from gamekit.tricky_ways.frame import SIDES
-from gamekit.tricky_ways.game import MODIFICATIONS, Game
+from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.turn import Modification, Turn
 
 
@@ -67,11 +67,9 @@ class Draft:
         return self.slide() if allowed(self.slide) else self.jump()
 
     def place_tower(self) -> Draft:
-        if len(self.modifications) < MODIFICATIONS:
-            raise IllegalMoveError(
-                f"The tower goes up after three modifications, and {len(self.modifications)} are made. "
-                "Choose a cube to slide, rotate or jump."
-            )
+        if len(self.modifications) < self.game.rules.modifications:
+            usual = ("one modification", "two modifications", "three modifications")[self.game.rules.modifications - 1]
+            raise IllegalMoveError(f"The tower goes up after {usual}. Choose a cube to slide, rotate or jump.")
         return Draft(self.game, self.modifications, tower=True)
 
     def touch(self, cell: str) -> Draft:
@@ -94,28 +92,24 @@ class Draft:
 
     def advice(self) -> str:
         """What can be done next."""
-        empty, count = self.board.empty, len(self.made)
+        empty, left = self.board.empty, self.game.rules.modifications - len(self.made)
+        may_modify = left > 0 or (left == 0 and self.game.has_joker)
+        if self.tower and self.goals():
+            return "Choose a side: a green arrow leads to a free goal."
         if self.tower:
-            if self.goals():
-                return "Choose a side: a green arrow leads to a free goal."
-            return "No side leads to a free goal. Undo a modification" + ", or use the joker" * self._may_modify + "."
-        if self.held and self._may_modify:
+            return f"No side leads to a free goal. Undo a modification{', or use the joker' if may_modify else ''}."
+        if self.held and may_modify:
             go = "slide" if allowed(self.slide) else "jump"
-            keep = "Click the frame to put it down" + " turned" * bool(self.pose)
+            keep = "Click the frame to put it down turned" if self.pose else "Click the frame to put it down"
             return f"Click the cube again to turn it, or the empty cell {empty} to {go} there. {keep}."
         if self.held:
             return "You may look, but no modification is left. Click the frame to put the cube down."
-        if count < MODIFICATIONS:
-            left = MODIFICATIONS - count
+        if left > 0:
             return f"{counted(left, 'modification')} to go. Click a cube to slide, rotate or jump it."
-        if count > MODIFICATIONS:
-            return f"The fourth modification spends your red marble. Click the empty cell {empty} to place the tower."
-        joker = ", or make a fourth modification with your joker" * self.game.has_joker
+        if left < 0:
+            return f"That modification spends your red marble. Click the empty cell {empty} to place the tower."
+        joker = ", or make one more modification with your joker" if may_modify else ""
         return f"Click the empty cell {empty} to place the tower{joker}."
-
-    @property
-    def _may_modify(self) -> bool:
-        return len(self.made) < MODIFICATIONS + self.game.has_joker
 
     def _in_hand(self) -> tuple[str, Pose]:
         if self.held is None or (piece := self.board[self.held]) is None:

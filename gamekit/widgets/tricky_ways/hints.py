@@ -4,14 +4,15 @@ from typing import NamedTuple
 
 from gamekit import tricky_ways
 from gamekit.tricky_ways.frame import SIDE_NAMES
-from gamekit.tricky_ways.game import MODIFICATIONS, Game
+from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.turn import Turn
 from gamekit.widgets.tricky_ways.draft import Draft
 
 
 def best_turn(game: Game) -> Turn:
     """The highest-scoring turn. It spends the joker only if that scores more."""
-    counts = range(MODIFICATIONS, MODIFICATIONS + 1 + game.has_joker)
+    usual = game.rules.modifications
+    counts = (usual, usual + 1) if game.has_joker else (usual,)
     return max((tricky_ways.best_turn(game, modifications=count) for count in counts), key=lambda turn: turn.score)
 
 
@@ -26,7 +27,8 @@ class Step(NamedTuple):
 def next_step(draft: Draft, turn: Turn, name: str) -> Step:
     """What to do next so that `draft` becomes `turn`, which is called `name`."""
     made, plan, outcome = draft.modifications, turn.modifications, draft.game.judge(turn)
-    opening = f"{name} scores {outcome.score}" + " with the joker" * (len(plan) > MODIFICATIONS)
+    opening = f"{name} scores {outcome.score}"
+    opening += " with the joker" if len(plan) > draft.game.rules.modifications else ""
     if made != plan[: len(made)]:
         shared = next(count for count in reversed(range(len(made))) if made[:count] == plan[:count])
         text = f"{opening}, but goes another way. Press Hint again to take back what differs."
@@ -40,8 +42,6 @@ def next_step(draft: Draft, turn: Turn, name: str) -> Step:
     if step.pose and (piece := draft.board[step.cell]) and piece.pose != step.pose:
         flips = piece.pose.flipped != step.pose.flipped
         quarters = (step.pose.turns - (-piece.pose.turns if flips else piece.pose.turns)) % 4
-        ways = ["flipping it"] * flips + [f"turning it {('right', 'half round', 'left')[quarters - 1]}"] * (
-            quarters > 0
-        )
-        text += f", {' and then '.join(ways)}"
+        turning = ("", "turning it right", "turning it half round", "turning it left")[quarters]
+        text += ", " + " and then ".join(filter(None, ("flipping it" if flips else "", turning)))
     return Step(f"{text}. Press Hint again to see it done.", step.cell, draft.then(step))

@@ -1,22 +1,21 @@
 """What the 3D toy and the flat view both show, and how a turn is acted out on either."""
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
-from typing import NamedTuple, Protocol
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any, NamedTuple
 
-import ipywidgets
 import numpy as np
 
-from gamekit.draw.marks import Points
-from gamekit.draw.tricky_ways.geometry import CENTRE
+from gamekit.draw.scene import Points
+from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS, stretches
 from gamekit.tricky_ways.board import Board, Function
 from gamekit.tricky_ways.frame import CELLS, SIDES
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.turn import Modification
-from gamekit.widgets.parts.pacer import Beat
-from gamekit.widgets.parts.stage import along
-from gamekit.widgets.tricky_ways import carving
+from gamekit.widgets.parts.pacer import Beat, along
 from gamekit.widgets.tricky_ways.draft import Draft, allowed
 
+GROOVE, TUNNEL, FRAME_TOP = -0.02, -0.5, -0.7
+"""Heights. The cubes' tops are at 0, and their bottoms at -1."""
 FRAME = "frame"
 """What a click reports that is on no cell, goal or arrow."""
 
@@ -62,24 +61,20 @@ def sight_of(draft: Draft, *, xray: bool, hinted: str | None) -> Sight:
     )
 
 
-class Scene(Protocol):
-    """It reports each click by the name of a cell, a goal, a side or `FRAME`."""
+def track(function: Function) -> Points:
+    """Where the marble's centre runs in one function."""
+    parts = stretches(function)
+    return np.vstack([np.insert(points, 2, GROOVE if on_top else TUNNEL, axis=1) for points, on_top in parts])
 
-    box: ipywidgets.Widget
 
-    def show(self, sight: Sight) -> None: ...
-
-    def move_to(self, sight: Sight) -> Iterator[Beat]:
-        """Let the pieces travel to their places in `sight`."""
-
-    def show_marble(self, colour: str | None, position: Sequence[float] = (0, 0, 0)) -> None:
-        """The marble that is rolling. None hides it."""
+def resting_place(goal: str) -> Points:
+    return np.array([*(CENTRE[goal] + 0.16 * TOWARDS[goal[0].lower()]), FRAME_TOP + 0.06])
 
 
 def act_out(
-    scene: Scene, show: Callable[[Sight], None], sight: Sight, after: Game, message: Callable[[str], None]
+    scene: Any, show: Callable[[Sight], None], sight: Sight, after: Game, message: Callable[[str], None]
 ) -> Iterator[Beat]:
-    """Show the last turn of `after`, going on from `sight`, in which some modifications may be made already."""
+    """Show the last turn of `after` on a `Flat` or a `Toy`. In `sight`, some modifications may be made already."""
     outcome = after.outcomes[-1]
     turn, functions = outcome.turn, outcome.roll.functions
     for modification in turn.modifications[len(sight.modifications) :]:
@@ -89,7 +84,7 @@ def act_out(
         )
         yield from scene.move_to(sight)
         show(sight)
-        yield Beat(0.15)
+        yield Beat(0.3)
 
     inside = {function.cell for function in functions if function.kind in ("tunnel", "funnel")}
     sight = sight._replace(tower=True, see_through=sight.see_through | inside)
@@ -102,11 +97,12 @@ def act_out(
 
     here = np.array([*CENTRE[functions[0].cell], 1.2])
     for count, function in enumerate(functions[: turn.stall], start=1):
-        path = np.vstack([here, carving.track(function)])
+        path = np.vstack([here, track(function)])
         yield roll(path, 0.5 if function.kind in ("tower", "funnel") else 0.24)
         here = path[-1]
-        show(sight._replace(way=functions[:count], counted=sum(passed.points for passed in functions[:count])))
-    goal = carving.resting_place(outcome.goal)
+        points = sum(after.rules.points.of(passed.kind) for passed in functions[:count])
+        show(sight._replace(way=functions[:count], counted=points))
+    goal = resting_place(outcome.goal)
     if (turn.stall or len(functions)) < len(functions):
         message(f"The marble has run out of speed. It is carried to {outcome.goal}.")
         yield Beat(0.9)

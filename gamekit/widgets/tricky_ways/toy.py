@@ -8,6 +8,7 @@ import math
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache
+from itertools import chain, repeat, zip_longest
 from typing import Any
 
 import numpy as np
@@ -21,12 +22,11 @@ from gamekit.draw.tricky_ways.scenes import marbles_in_goals
 from gamekit.tricky_ways.cube_set import CubeSet
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDES
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.rules import HANDS
 from gamekit.widgets.parts.meshes import geometry
 from gamekit.widgets.parts.pacer import Beat, together
 from gamekit.widgets.parts.stage import Point, Stage, glide, place
 from gamekit.widgets.tricky_ways import carving
-from gamekit.widgets.tricky_ways.scene import FRAME, Sight
+from gamekit.widgets.tricky_ways.scene import FRAME, FRAME_TOP, Sight, resting_place
 
 _LIT = "#19C37D"
 _ON_TOP = {"transparent": True, "depthTest": False}  # seen through wood, in the order of `renderOrder`
@@ -37,11 +37,9 @@ _FIGURE = ((0, 0), (0.16, 0), (0.16, 0.05), (0.08, 0.2), (0.11, 0.27), (0.09, 0.
 
 class Toy:
     def __init__(self, cubes: CubeSet, on_click: Callable[[str], None]) -> None:
-        self.stage = Stage(size=(828, 600), eye=(0, -10.5, 22.7), target=(1, -0.12, -0.7), fov=14.6, sun=(-4, -6, 12))
+        self.stage = Stage(on_click, eye=(0, -10.5, 22.7), target=(1, -0.12, -0.7), fov=14.6, sun=(-4, -6, 12))
         self.stage.orbit.maxPolarAngle = 1.45  # never from under the table
         self.box = self.stage.box
-        self._on_click = on_click
-        self._cell_of: dict[str, str] = {}
         self._empty = CELLS[0]
         self._build_wood(cubes)
         self._build_pieces()
@@ -53,7 +51,7 @@ class Toy:
 
         base = _mesh(carving.base_shape(), wood(three.ImageTexture(carving.base_picture())))
         base.castShadow, base.receiveShadow = False, True
-        self.stage.add_target(base, self._on_base)
+        self.stage.add(base)
         grain = three.ImageTexture(carving.cube_picture())
         self._solid, self._hinted, self._held = (wood(grain, color=tint) for tint in ("white", "#B8F0C8", "#FFC070"))
         self._glass = wood(grain, transparent=True, opacity=0.72)
@@ -68,9 +66,8 @@ class Toy:
             ink = three.TextTexture(cube.letter, color="#2E1A06", size=64, fontFace="sans-serif")
             paint = three.MeshBasicMaterial(map=ink, transparent=True, depthWrite=False)
             mesh.add(three.Mesh(square, paint, renderOrder=2))  # the letter is always the last child
-            self.stage.add_target(mesh, self._reporter(lambda letter=cube.letter: self._cell_of[letter]))
         self._tower = _mesh(carving.tower_shape(), wood(grain, color="#D9906A"))
-        self.stage.add_target(self._tower, self._reporter(lambda: self._empty))
+        self.stage.add(self._tower, *self._cubes.values())
 
     def _build_pieces(self) -> None:
         ball = three.SphereBufferGeometry(carving.MARBLE, 20, 14)
@@ -87,13 +84,19 @@ class Toy:
         self._in_goals = {goal: marble(1.3) for goal in GOALS}
         self._in_hands = [marble(0.82) for _ in GOALS]
         for goal, mesh in self._in_goals.items():
-            place(mesh, carving.resting_place(goal))
+            place(mesh, resting_place(goal))
         body = three.LatheBufferGeometry([(*point, 0) for point in _FIGURE], 16)
         upright = tuple(Rotation.from_euler("x", 90, degrees=True).as_quat())
         self._figures = [
             three.Mesh(body, three.MeshPhongMaterial(color=colour), quaternion=upright, castShadow=True)
             for colour in SEAT_COLOURS
         ]
+        plate = three.SpriteMaterial(color="#222222", **_ON_TOP)
+        self._laps = [three.TextTexture("+50", color="white", size=64, fontFace="sans-serif") for _ in SEAT_COLOURS]
+        for figure, text in zip(self._figures, self._laps, strict=True):
+            words = three.Sprite(three.SpriteMaterial(map=text, **_ON_TOP), scale=(0.5, 0.5, 1), renderOrder=6)
+            sign = three.Sprite(plate, scale=(0.56, 0.3, 1), renderOrder=5)
+            figure.add(three.Group(children=[sign, words], position=(0, 0.5, -0.2)))
         self.stage.add(self._rolling, *self._in_goals.values(), *self._in_hands, *self._figures)
 
     def _build_lights(self) -> None:
@@ -101,26 +104,16 @@ class Toy:
         self._lit, self._dim = three.MeshBasicMaterial(color=_LIT), three.MeshBasicMaterial(color="#777777")
         self._haze = three.MeshBasicMaterial(color=_LIT, transparent=True, opacity=0.5, depthWrite=False)
         self._gap = three.Mesh(three.BoxBufferGeometry(0.94, 0.94, 0.94), self._haze)
-        self.stage.add_target(self._gap, self._reporter(lambda: self._empty))
         ring = three.TorusBufferGeometry(0.3, 0.05, 8, 24)
         self._rings = [three.Mesh(ring, self._lit, visible=False) for _ in SIDES]
         arrow = geometry(position=carving.arrow_corners())
         self._arrows = {side: three.Mesh(arrow, self._lit, castShadow=True, visible=False) for side in SIDES}
-        for side, mesh in self._arrows.items():
-            self.stage.add_target(mesh, self._reporter(lambda side=side: side))
         self._trails = {}
         for on_top, colour in ((False, BLUE), (True, RED)):
             paint = three.MeshBasicMaterial(color=colour, side="DoubleSide", **_ON_TOP)
             band = geometry(position=np.zeros((3, 3), dtype=np.float32))
             self._trails[on_top] = three.Mesh(band, paint, frustumCulled=False, renderOrder=2 + on_top)
-        self.stage.add(*self._rings, *self._trails.values())
-
-    def _reporter(self, name: Callable[..., str]) -> Callable[[Point], None]:
-        return lambda _: self._on_click(name())
-
-    def _on_base(self, point: Point) -> None:
-        near = (goal for goal in GOALS if math.dist(point[:2], carving.resting_place(goal)[:2]) < 0.45)
-        self._on_click(next(near, FRAME))
+        self.stage.add(self._gap, *self._arrows.values(), *self._rings, *self._trails.values())
 
     def show(self, sight: Sight) -> None:
         self._dress(sight)
@@ -143,7 +136,7 @@ class Toy:
         for index, ring in enumerate(self._rings):
             ring.visible = index < len(goals)
             if ring.visible:
-                place(ring, carving.resting_place(goals[index]))
+                place(ring, resting_place(goals[index]))
 
     def move_to(self, sight: Sight) -> Iterator[Beat]:
         self._dress(sight)
@@ -161,7 +154,7 @@ class Toy:
             if turns or math.dist((x, y), mesh.position[:2]) > 0.01:
                 level = _RESTING if slides and not turns else _FLYING
                 up.append(glide(mesh, [(*mesh.position[:2], level)], 0.14))
-                across.append(glide(mesh, [(x, y, level)], 0.26, rotation=rotation))
+                across.append(glide(mesh, [(x, y, level)], 0.26, rotation))
             if level != z:
                 down.append(glide(mesh, [(x, y, z)], 0.16))
         if sight.tower and not self._tower.visible:
@@ -185,9 +178,11 @@ class Toy:
     def _dress(self, sight: Sight) -> None:
         """All that changes without travelling."""
         self._empty = sight.board.empty
-        self._cell_of = {piece.letter: cell for cell, piece in zip(CELLS, sight.board.layout, strict=True) if piece}
-        for letter, mesh in self._cubes.items():
-            cell = self._cell_of[letter]
+        self._aim(sight)
+        for cell, piece in zip(CELLS, sight.board.layout, strict=True):
+            if piece is None:
+                continue
+            mesh = self._cubes[piece.letter]
             clear = cell in sight.see_through
             looks = ((cell in sight.lit, self._hinted), (clear, self._glass), (cell == sight.held, self._held))
             mesh.material = next((look for applies, look in looks if applies), self._solid)
@@ -198,20 +193,29 @@ class Toy:
         game, filled = sight.game, marbles_in_goals(sight.game)
         for goal, mesh in self._in_goals.items():
             self._show_marble(mesh, filled.get(goal))
-        dealt = sum(HANDS[game.rules.seats])
-        for index, mesh in enumerate(self._in_hands):
-            seat, slot = divmod(index, dealt)
-            blue, red = game.marbles[seat]
-            place(mesh, carving.hand_place(seat + 1, slot))
-            self._show_marble(mesh, "red" if slot < red else "blue" if slot < red + blue else None)
-        for seat, mesh in enumerate(self._figures):
-            mesh.visible = seat < game.rules.seats
+        hands = [["red"] * red + ["blue"] * blue for blue, red in game.marbles]
+        held = [(seat, slot, colour) for seat, hand in enumerate(hands, start=1) for slot, colour in enumerate(hand)]
+        for mesh, (seat, slot, colour) in zip(self._in_hands, chain(held, repeat((1, 0, None))), strict=False):
+            place(mesh, carving.hand_place(seat, slot))
+            self._show_marble(mesh, colour)
+        for mesh, text, score in zip_longest(self._figures, self._laps, game.scores):
+            laps = max(score or 0, 0) // carving.SPACES
+            mesh.visible, mesh.children[0].visible = score is not None, laps > 0
+            text.string = f"+{max(laps, 1) * carving.SPACES}"
 
         for on_top, trail in self._trails.items():
             ribbon, corners = carving.ribbon(sight.way, on_top), trail.geometry.attributes["position"]
             trail.visible = ribbon.size > 0
             if trail.visible and not np.array_equal(ribbon, corners.array):
                 corners.array = ribbon
+
+    def _aim(self, sight: Sight) -> None:
+        """Say where the clicks go. A cube takes them where it is bound, so that a quick second click finds it."""
+        tops = {sight.held: _HELD + 0.5, self._empty: 0.6 if sight.tower else 0}
+        boxes: dict[str, Any] = {c: ((*CENTRE[c], tops.get(c, 0) - 1), (1, 1, 2)) for c in CELLS}
+        boxes |= {side: ((*(CENTRE[self._empty] + 0.9 * TOWARDS[side]), 0.3), (0.7, 0.7, 0.2)) for side in sight.arrows}
+        boxes |= {goal: (resting_place(goal), (0.9, 0.9, 0.1)) for goal in GOALS}
+        self.stage.targets = boxes | {FRAME: ((1, 0, FRAME_TOP - 0.2), (8, 6, 0.4))}
 
     def _cube_places(self, sight: Sight) -> Iterator[tuple[three.Mesh, Point, Rotation]]:
         for cell, piece in zip(CELLS, sight.board.layout, strict=True):

@@ -1,16 +1,13 @@
 """What the 3D toy and the flat view both show."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from itertools import cycle
-from typing import NamedTuple, Protocol
-
-import ipywidgets
+from typing import NamedTuple
 
 from gamekit.draw.style import BLUE, GREEN, PINK, RED, SKY, YELLOW
 from gamekit.tunnelz import Game, Move
 from gamekit.tunnelz.cube import BLACK, COLOURS, OTHER, WHITE
 from gamekit.tunnelz.moves import Cell
-from gamekit.widgets.parts.pacer import Beat
 
 HIGHLIGHTS = {
     "groups": "Show which blocks are connected",
@@ -50,17 +47,3 @@ def sight_of(game: Game, chosen: Move | None = None, highlights: Collection[str]
         arrows = {str(move): GREEN if colour == mover else RED for move in moves}
     path = game.cheapest_path(mover) if "path" in highlights and not game.is_over else game.winning_path
     return Sight(game, chosen, groups, arrows, path)
-
-
-class Scene(Protocol):
-    """It reports each click on a mouth by its move."""
-
-    box: ipywidgets.Widget
-
-    def show(self, sight: Sight) -> None: ...
-
-    def push(self, game: Game, move: Move) -> Iterator[Beat]:
-        """Act out a push."""
-
-    def empty(self, game: Game) -> Iterator[Beat]:
-        """Let the red wand push every block out."""

@@ -6,7 +6,6 @@ from itertools import pairwise, product
 
 import numpy as np
 from manifold3d import Manifold
-from matplotlib.colors import to_rgb
 from numpy.typing import ArrayLike, NDArray
 from scipy.spatial.transform import Rotation
 
@@ -33,7 +32,7 @@ def heading(move: Move) -> NDArray[np.float64]:
 def facing(direction: ArrayLike) -> Rotation:
     """A turn that points a solid along an axis. Each is made pointing along z."""
     x, y, z = np.asarray(direction)
-    return Rotation.from_rotvec(np.array([-y, x, 0]) * np.pi / 2 if z == 0 else (np.pi * (z < 0), 0, 0))
+    return Rotation.from_rotvec(np.array([-y, x, 0]) * np.pi / 2 if z == 0 else (np.pi if z < 0 else 0, 0, 0))
 
 
 def block(grown: float = 0) -> Manifold:
@@ -97,5 +96,5 @@ def overlay(sight: Sight) -> tuple[Points, Points]:
         move = Move(text)
         pieces.append((facing(heading(move)).apply(_mark("arrow")) + point(move.place(0)) - 0.3 * heading(move), paint))
     corners = [np.asarray(corners) for corners, _ in pieces]
-    paints = np.repeat([to_rgb(paint) for _, paint in pieces], [len(piece) for piece in corners], axis=0)
+    paints = np.repeat([list(bytes.fromhex(paint[1:7])) for _, paint in pieces], list(map(len, corners)), axis=0) / 255
     return np.concatenate(corners).astype(np.float32), paints.astype(np.float32)

@@ -1,22 +1,20 @@
 """The see-through cube in 3D. The scene is built once, and then only moved."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from itertools import product, zip_longest
 
 import numpy as np
 import pythreejs as three
 from manifold3d import Manifold
 from numpy.typing import NDArray
-from scipy.spatial.transform import Rotation
 
 from gamekit.draw.tunnelz.look import PAINT, SIDE_PAINT, WALL_PAINT
 from gamekit.tunnelz import Block, Game, Move
 from gamekit.tunnelz.cube import BLACK, BLOCKS_PER_TUNNEL, COLOURS, WHITE
-from gamekit.tunnelz.moves import AXES, BY_MOUTH, INSIDE, SIZE
+from gamekit.tunnelz.moves import AXES, BY_MOUTH, INSIDE, PUSHES, SIZE
 from gamekit.widgets.parts.meshes import geometry, triangles
 from gamekit.widgets.parts.pacer import Beat
-from gamekit.widgets.parts.stage import Point, Stage, place
+from gamekit.widgets.parts.stage import Stage, place
 from gamekit.widgets.tunnelz import shapes
 from gamekit.widgets.tunnelz.scene import CHOSEN, Sight, sight_of
 from gamekit.widgets.tunnelz.shapes import HALF, facing, heading, point
@@ -28,9 +26,11 @@ _WAITING = 0.65
 
 class Toy:
     def __init__(self, blocks: int, on_click: Callable[[Move], None]) -> None:
-        self.stage = Stage(size=(810, 600), eye=(10.5, -20.2, 9.8), target=(0, 0, -0.3), fov=23.5)
+        self.stage = Stage(on_click, eye=(10.5, -20.2, 9.8), target=(0, 0, -0.3), fov=23.5)
+        for move in PUSHES:
+            ahead = heading(move)
+            self.stage.targets[move] = point(move.place(1)) - ahead / 2, 1 - 0.99 * np.abs(ahead)
         self.box = self.stage.box.add_class("gk-backlit")
-        self._on_click = on_click
         self._build_sides()
         self._build_coordinates()
         self._build_blocks(blocks)
@@ -41,9 +41,9 @@ class Toy:
         self.stage.add(three.Mesh(marks, ink, frustumCulled=False, renderOrder=3), self._wand)
 
     def _build_sides(self) -> None:
-        """A side that faces the viewer is only a lattice, and takes the clicks. One behind the blocks is tinted."""
+        """A side that faces the viewer is only a lattice. One behind the blocks is tinted."""
         frame, lattice = _geometry(shapes.frame()), _geometry(shapes.lattice())
-        square, unseen = three.PlaneBufferGeometry(SIZE, SIZE), three.MeshBasicMaterial(visible=False)
+        square = three.PlaneBufferGeometry(SIZE, SIZE)
         for axis, paint in enumerate(SIDE_PAINT):
             rim = three.MeshLambertMaterial(color=paint)
             bars = three.MeshBasicMaterial(color=paint if axis else "#9AA3AD", transparent=True, opacity=0.5)
@@ -52,11 +52,9 @@ class Toy:
             )
             for outwards in (np.eye(3)[axis], -np.eye(3)[axis]):
                 side = [three.Mesh(frame, rim), three.Mesh(lattice, bars), three.Mesh(square, wall, renderOrder=-1)]
-                target = three.Mesh(square, unseen)
-                for mesh, depth in zip((*side, target), (0.16, 0.02, 0.04, 0), strict=True):
+                for mesh, depth in zip(side, (0.16, 0.02, 0.04), strict=True):
                     place(mesh, outwards * (HALF + depth), facing(outwards))
                 self.stage.add(*side)
-                self.stage.add_target(target, partial(self._on_side, axis))
 
     def _build_coordinates(self) -> None:
         def ink(text: str) -> three.SpriteMaterial:
@@ -65,9 +63,8 @@ class Toy:
 
         digits = [ink(str(number)) for number in INSIDE]
         for axis, edge in enumerate(np.array([(0, -1, -1), (1, 0, -1), (-1, -1, 0)])):
-            spots = [edge * (HALF + 0.55) + np.eye(3)[axis] * (number - 3) for number in INSIDE] + [
-                edge * (HALF + 1.05)
-            ]
+            spots = [edge * (HALF + 0.55) + np.eye(3)[axis] * (number - 3) for number in INSIDE]
+            spots.append(edge * (HALF + 1.05))
             for spot, material in zip(spots, (*digits, ink(AXES[axis])), strict=True):
                 self.stage.add(three.Sprite(material, position=tuple(spot.tolist()), scale=(0.45, 0.45, 1)))
 
@@ -92,11 +89,6 @@ class Toy:
         ]
         self.stage.add(*self._blocks, *self._ghosts)
 
-    def _on_side(self, axis: int, clicked: Point) -> None:
-        cell = np.clip(np.round(np.subtract(clicked, point((0, 0, 0)))), 1, SIZE).astype(int)
-        cell[axis] = 0 if clicked[axis] < 0 else SIZE + 1
-        self._on_click(BY_MOUTH[tuple(cell.tolist())])
-
     def show(self, sight: Sight) -> None:
         game, move = sight.game, sight.chosen
         for number, (mesh, block) in enumerate(zip_longest(self._blocks, game.blocks)):
@@ -104,7 +96,7 @@ class Toy:
                 _put(mesh, block)
             elif move and number == len(game.blocks):
                 place(mesh, point(move.place(0)) - _WAITING * heading(move), facing(np.abs(heading(move))))
-            mesh.visible = number < len(game.blocks) + bool(move)
+            mesh.visible = block is not None or (move is not None and number == len(game.blocks))
         push = game.preview(move) if move else None
         for ghost, block in zip_longest(self._ghosts, (push.block, *push.shoved.values()) if push else ()):
             if block:
@@ -126,6 +118,7 @@ class Toy:
         yield _drive({new: _centre(push.block), **ends}, heading(move), 0.55)
 
     def empty(self, game: Game) -> Iterator[Beat]:
+        """Let the red wand push every block out."""
         self.show(sight_of(game)._replace(path=()))
         tunnels: dict[Move, list[three.Mesh]] = {}
         for mesh, block in zip(self._blocks, game.blocks, strict=False):
@@ -140,16 +133,6 @@ class Toy:
             yield _drive({self._wand: tip, **ends}, heading(move), min(0.6, 3 / len(tunnels)))
             for mesh in meshes:
                 mesh.visible = False
-
-    def turn(self) -> Beat:
-        """A quarter turn about the upright axis, for someone without a mouse."""
-        eye = self.stage.camera.position
-
-        def draw(share: float) -> None:
-            x, y, z = Rotation.from_euler("z", share * np.pi / 2).apply(eye)
-            self.stage.look_from((x, y, z))
-
-        return Beat(0.5, draw)
 
 
 def _geometry(solid: Manifold) -> three.BufferGeometry:

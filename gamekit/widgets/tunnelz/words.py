@@ -14,7 +14,7 @@ _ADVISER = AlphaBeta(depth=4)
 
 
 def _where(block: Block) -> str:
-    return cell_names(block.inside) + ", half sticking out" * (len(block.inside) == 1)
+    return cell_names(block.inside) + (", half sticking out" if len(block.inside) == 1 else "")
 
 
 def preview(game: Game, move: Move) -> str:
@@ -26,18 +26,26 @@ def preview(game: Game, move: Move) -> str:
 def report(game: Game) -> str:
     """What the last move came to."""
     if not game.history:
-        return "White joins the two white sides, and Black the two black ones. Click a mouth on any side."
+        return "Click a mouth on any side to see what a push would do. Click it again to push."
     before, move = game.at(-1), game.history[-1]
     if move == SWAP:
         return "Seat 2 has swapped: it now plays White, and seat 1 plays Black."
     shoved, mover = len(before.preview(move).shoved), before.colour_to_move
-    text = f"{mover.title()} played {move}" + f" and shoved {counted(shoved, 'block')}" * bool(shoved) + "."
+    text = f"{mover.title()} played {move}" + (f" and shoved {counted(shoved, 'block')}." if shoved else ".")
     if winner := game.winning_colour:
         whose = "the" if winner == mover else f"{winner.title()}'s"
         return f"{text} That completes {whose} path {cell_names(game.winning_path)}."
     if game.is_over:
         return f"{text} All blocks are in, and there is no path."
-    return text + " Seat 2 may now swap, and take over White." * (SWAP in game.legal_moves())
+    return f"{text} Seat 2 may now swap, and take over White." if SWAP in game.legal_moves() else text
+
+
+def seat(game: Game, seat: int) -> str:
+    """HTML for a seat's colour and the blocks that it has left."""
+    colour = game.colour_of(seat)
+    left = game.blocks_left(colour)
+    blocks = f'<span class="gk-tz-{colour}" role="img" aria-label="{left} blocks left">{"<u></u>" * left}</span>'
+    return f"<strong>{colour.title()}</strong>{{who}}{blocks}"
 
 
 def facts(game: Game, highlights: Collection[str]) -> list[str]:
@@ -68,4 +76,4 @@ def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
         return move, f"holds out longest, though {after.colour_to_move.title()} can force a win"
     if game.threats(after.colour_to_move):
         return move, "stops the threat"
-    return move, "looks best, five plies ahead"
+    return move, "looks best, as far ahead as the computer looks"

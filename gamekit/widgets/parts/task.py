@@ -1,0 +1,38 @@
+"""Something to achieve on a board."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from gamekit.core.errors import SettingsError
+from gamekit.core.records import play_all
+
+
+class Task:
+    def __init__(self, text: str | None, check: Callable[[Any], object] | None, solution: Sequence[Any], first: Any):
+        if text is None or not callable(check):
+            raise SettingsError("A task needs both its text and its check: task='…', check=lambda game: ….")
+        self.text, self._check, self._first = text, check, first
+        self.solved_game = play_all(first, solution)
+        self.solution = self.solved_game.history[len(first.history) :]
+        if solution and not self.is_solved(self.solved_game):
+            raise SettingsError(
+                f"The solution must pass the task's check, but {' '.join(map(str, solution))} does not."
+            )
+
+    def is_solved(self, game: Any) -> bool:
+        return len(game.history) > len(self._first.history) and bool(self._check(game))
+
+    def is_missed(self, game: Any) -> bool:
+        """Whether it is too late to solve it in as many moves as the solution has."""
+        is_last_chance = bool(self.solution) and self._moves_left(game) <= 1
+        return not self.is_solved(game) and (game.is_over or (is_last_chance and self.next_move(game) is None))
+
+    def next_move(self, game: Any) -> Any:
+        """The solution's next move. Off its path, a last move that passes the check, in a game that lists its moves."""
+        if self._moves_left(game) > 0 and self.solved_game.at(len(game.history)) == game:
+            return self.solved_game.history[len(game.history)]
+        moves = game.legal_moves() if self._moves_left(game) == 1 and hasattr(game, "legal_moves") else ()
+        return next((move for move in moves if self.is_solved(game.play(move))), None)
+
+    def _moves_left(self, game: Any) -> int:
+        return len(self.solved_game.history) - len(game.history)
