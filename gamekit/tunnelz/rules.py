@@ -47,7 +47,7 @@ class Rules:
         with files.naming("banned"):
             banned = set(as_moves(self.banned))
         if SWAP in banned:
-            raise SettingsError("banned lists first moves, and swap is never one. Use swap=False instead.")
+            raise SettingsError("banned lists first moves, and swap is never one.")
         if len(banned) == len(PUSHES):
             raise SettingsError("banned lists every first move. Leave at least one.")
         set_frozen_fields(

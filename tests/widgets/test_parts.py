@@ -14,7 +14,7 @@ from gamekit.widgets import TrickyWaysBoard
 from gamekit.widgets.parts import view
 from gamekit.widgets.parts.pacer import Beat, Pacer
 from gamekit.widgets.parts.stage import Stage, glide
-from tests.widgets.using import labelled, page, press, until, widget_count
+from tests.widgets.using import at, labelled, page, press, until, visible_labels, widget_count
 
 TURN = "rotate a1 0; rotate a1 1; rotate a1 2; roll n"
 
@@ -204,17 +204,23 @@ def test_a_cancelled_or_failed_script_leaves_the_pacer_free():
     asyncio.run(session())
 
 
-def test_the_stage_reports_clicks_but_not_the_end_of_a_drag():
-    stage, mesh, clicks = Stage(size=(4, 3), eye=(0, -5, 5), target=(1, 2, 3)), three.Group(), []
-    stage.add_target(mesh, clicks.append)
-    for eye in ((0, -5, 5), (0, -5.01, 5), (5, 0, 5), (5, 0, 5)):
-        stage.camera.position = eye
-        stage._picker.object, stage._picker.distance = mesh, 7
-    assert clicks == [(1, 2, 3)] * 3
+def test_the_stage_reports_clicks_and_taps_but_not_the_end_of_a_drag():
+    clicks = []
+    stage = Stage(clicks.append, eye=(0, -5, 5), target=(1, 2, 3), fov=30)
+    stage.targets = {"far": ((1, 2, 3), (1, 1, 1)), "near": ((1, 1, 4), (0.2, 0.2, 0.2))}
+    for down, up in ((50, 50), (50, 50), (55, 60), (10, 50), (5, 5)):
+        stage._on_event({"type": "mousedown"} | at(down, 50))
+        stage._on_event({"type": "click"} | at(up, 50))
+    for kind in ("touchstart", "touchend"):
+        stage._on_event({"type": kind, "changedTouches": [at(50, 50)]})
+    assert clicks == ["near", "near", "far", "near"]
     assert stage.orbit.target == (0, 0, 0)  # any other is lost under Voilà
-    beat = glide(mesh, [(2, 0, 0), (2, 2, 0)], 1)
+    beat = glide(mesh := three.Group(), [(2, 0, 0), (2, 2, 0)], 1)
     beat.draw(0.5)
     assert mesh.position == (2, 0, 0)
+    stage.turn().draw(0.3)  # which is cut short by a second press
+    stage.turn().draw(1)
+    assert stage.camera.position == (0, 5, 5)
 
 
 def test_undo_does_not_take_a_tasks_own_position_apart():
@@ -255,6 +261,6 @@ def test_undo_rescues_the_last_game_though_a_computer_has_begun_the_new_one():
 def test_the_view_button_names_the_other_view_and_typing_a_name_gives_that_view():
     board = flat()
     board.enter("flat view")
-    assert labelled(board, "3D view")
+    assert "3D view" in visible_labels(board) and "Flat view" not in visible_labels(board)
     board.enter("3D view")
-    assert labelled(board, "Flat view")
+    assert "Flat view" in visible_labels(board) and "3D view" not in visible_labels(board)

@@ -13,7 +13,7 @@ from gamekit import tricky_ways as tw
 from gamekit.draw.tricky_ways.geometry import CENTRE
 from gamekit.tricky_ways.frame import CELLS, GOALS
 from gamekit.widgets import TrickyWaysBoard
-from gamekit.widgets.tricky_ways import carving, scoreboard
+from gamekit.widgets.tricky_ways import carving, scene, scoreboard
 from tests.widgets.using import labelled, page, press, until, widget_count
 
 SPIN = "rotate a1 0; rotate a1 1; rotate a1 2"
@@ -48,9 +48,7 @@ def test_a_turn_by_buttons_with_a_flip_and_the_joker():
 def test_a_click_on_a_goal_rolls_there_and_the_flat_view_knows_where_it_is_clicked():
     board = flat()
     board.enter(SPIN)
-    board._scene.clicks._dom_handlers(
-        {"relativeX": 9, "relativeY": 50, "boundingRectWidth": 100, "boundingRectHeight": 100}
-    )
+    board._scene._on_event({"relativeX": 28, "relativeY": 50, "boundingRectWidth": 138, "boundingRectHeight": 100})
     assert board.game.filled == {"W2"}
 
 
@@ -106,17 +104,13 @@ def test_lifting_and_the_xray_show_tunnels_at_no_cost():
     assert showing() == set("ABCDEFGH")
 
 
-def test_a_double_click_or_a_click_in_an_animation_plays_once():
+def test_quick_clicks_all_count_but_none_plays_while_a_turn_is_acted_out():
     async def session():
-        board = flat(tw.Rules(seats=2))
+        board = TrickyWaysBoard(tw.Rules(seats=2))
         board.enter("slide b1; slide b2")
-        await until(lambda: not board.busy)
-        click(board, "b1 b1")
-        assert (board._draft.held, board._draft.pose) == ("b1", None)
-        await until(lambda: not board.busy)
-        click(board, "b2 b2")
-        assert len(board._draft.modifications) == 3 and board._draft.held is None
-        await until(lambda: not board.busy)
+        click(board, "b1 b1 b1")
+        assert board.busy and (board._draft.held, board._draft.pose) == ("b1", tw.Pose(2))
+        click(board, "b2")
         press(board, "South", "South", "a1", "Hint")
         await asyncio.sleep(0)
         click(board, "a1")
@@ -203,9 +197,9 @@ def test_every_variant_and_a_custom_start_can_be_set_on_the_board():
     for label, value in {
         "Version": 2,
         "Teams": True,
-        "Rounds": 3,
-        "Stall chance": 0.1,
-        "jump": 5,
+        "Rounds": "3",
+        "Stall chance": "0.1",
+        "Jump cost": "5",
         "Timer": True,
     }.items():
         labelled(board, label).value = value
@@ -217,7 +211,7 @@ def test_every_variant_and_a_custom_start_can_be_set_on_the_board():
     assert "three rows" in board.message
     labelled(board, "Start").value = "random"
     labelled(board, "Start").value = " "
-    assert labelled(board, "Start").value == str(tw.Game(tw.Rules(version=2)).board)
+    assert board._draft.board == tw.Game(tw.Rules(version=2)).board
     click(board, "a3 b2 " + "c3 a3 a3 c3 " * 3 + "a1")
     press(board, "Flip", "Start game")
     start = ". B0 A2/E1 C3 D2/G0 F2 H0f"
@@ -231,7 +225,7 @@ def test_leaving_the_editor_keeps_the_game_and_the_turn():
     board.enter("slide b1")
     press(board, "Rules", "Shuffle", "North")
     assert "setting up" in board.message and board._draft.board != tw.Game().board
-    press(board, "Play")
+    press(board, "Back")
     assert board._draft.board == tw.Game().board.slide("b1")
 
 
@@ -256,7 +250,7 @@ def test_the_marble_runs_in_the_carved_hollows_of_every_pose():
         for function in roll.functions[1:]:
             mesh = board._scene._cubes[roll.board[function.cell].letter]
             wood = Rotation.from_quat(mesh.quaternion).apply(mesh.geometry.attributes["position"].array) + mesh.position
-            ends = carving.track(function)[[-1] if function.kind == "funnel" else [0, -1]]
+            ends = scene.track(function)[[-1] if function.kind == "funnel" else [0, -1]]
             for end in ends:  # there is an opening here, whose rim is one bore away
                 assert math.isclose(np.linalg.norm(wood - end, axis=1).min(), carving.BORE, abs_tol=0.02)
             assert mesh.position[:2] == tuple(CENTRE[function.cell])
@@ -301,7 +295,7 @@ def test_nothing_but_the_roll_stops_the_clock(monkeypatch, dodge):
 def test_a_stored_task_tells_the_board_that_its_picture_shows():
     board = flat(task="Score", check=lambda game: True, solution="jump c1 0; jump a2 3; jump b1 0; roll n", given=2)
     assert f"The picture shows the result, {tw.Game().board.jump('c1', 0).jump('a2', 3)}" in repr(board)
-    assert any("Made already: jump c1 0; jump a2 3" in note.get_text() for note in board._figure().axes[1].texts)
+    assert "Made already: jump c1 0" in svg(board._figure())
 
 
 def test_each_letter_is_upright_and_on_top_however_its_cube_lies():

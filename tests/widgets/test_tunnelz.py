@@ -11,7 +11,7 @@ from gamekit.tunnelz.moves import PUSHES
 from gamekit.widgets import TunnelzCube
 from gamekit.widgets.tunnelz import flat, shapes
 from gamekit.widgets.tunnelz.toy import Toy
-from tests.widgets.using import page, press, until, widget_count
+from tests.widgets.using import at, page, press, until, widget_count
 
 
 def cube_after(moves, **options):
@@ -38,11 +38,14 @@ def test_a_mouth_is_previewed_and_then_pushed():
 def test_each_view_knows_every_mouth_by_where_it_is_clicked():
     clicked = []
     toy, layers = Toy(1, clicked.append), flat.Flat(clicked.append)
-    for move in PUSHES:
-        toy._on_side(move.axis, tuple(shapes.point(move.place(1)) + 0.4 - 0.9 * shapes.heading(move)))
+    for move in PUSHES:  # each is looked at from straight ahead of its side
+        toy.stage.target = shapes.point(move.place(1)) + 0.4
+        toy.stage.camera.position = tuple(0.01 - 20 * shapes.heading(move))
+        for kind in ("mousedown", "click"):
+            toy.stage._on_event({"type": kind} | at(50, 50))
+    left, bottom, width, height = flat.AREA
     for x, y in flat.MOUTHS.values():
-        place = {"relativeX": x - flat.LEFT + 0.3, "relativeY": flat.BOTTOM + flat.HEIGHT - y}
-        layers._on_event(place | {"boundingRectWidth": flat.WIDTH, "boundingRectHeight": flat.HEIGHT})
+        layers._on_event(at(x - left + 0.3, bottom + height - y, width, height))
     assert clicked == [*PUSHES, *PUSHES]
 
 
@@ -66,7 +69,7 @@ def test_a_shoved_block_waits_until_it_is_reached():
         ("y+11", ["11"], "crossing tunnel"),
         ("", ["Push"], "First choose a mouth"),
         ("x+33 z+11 x+33 z+55 x-33", ["11"], "game is over"),
-        ("x+33", ["Swap"], "swap=True"),
+        ("x+33", ["Swap"], "swap rule"),
     ],
 )
 def test_a_refused_move_says_why_and_changes_nothing(moves, buttons, reason):
@@ -114,7 +117,7 @@ def test_the_wand_pushes_every_block_out():
         assert cube._scene._wand.visible
         beat.draw(1)
     assert all(max(mesh.position) > shapes.HALF + 1 for mesh in cube._scene._blocks[:5])
-    press(cube, "Wand: new game")
+    press(cube, "New game")
     assert (cube.game, centres([*cube._scene._blocks, cube._scene._wand])) == (tz.Game(), [])
 
 
@@ -123,7 +126,7 @@ def test_each_highlight_is_drawn_and_told(view):
     cube = cube_after("x+33 z+33 x-33", view=view)
 
     def drawn():
-        return bytes(cube._scene.box.value if view == "flat" else cube._scene._corners.array)
+        return page(cube._scene.box) if view == "flat" else bytes(cube._scene._corners.array)
 
     plain = drawn()
     for label, told in [("Groups", "White has 2 groups"), ("Threats", "win in 2 ways"), ("Path", "4 cells to go")]:
@@ -167,7 +170,7 @@ def test_a_swap_changes_the_seats_colours():
     cube.enter("x+33")
     assert cube.game.history[1] == tz.SWAP
     assert "Black (seat 1) to move" in page(cube)
-    assert [menu.description for menu in cube._seat_menus.values()] == ["Black", "White"]
+    assert [menu.description for menu in cube._seat_menus.values()] == ["Black (seat 1)", "White (seat 2)"]
 
 
 def test_a_loaded_game_may_have_more_blocks(tmp_path):
@@ -213,7 +216,7 @@ def test_the_blocks_on_show_are_always_those_of_the_game(commands):
             cube.enter(command)
         expected = [tuple(np.mean(block.cells, axis=0)) for block in cube._table.shown.blocks]
         shown = centres(cube._scene._blocks)
-        assert (shown[:-1] if cube._chosen else shown) == expected
+        assert (shown[:-1] if cube._chosen and not cube._table.is_replaying else shown) == expected
     cube.close()
 
 

@@ -16,6 +16,18 @@ def labelled(view, label):
     return next(part for part in parts(view) if getattr(part, "description", "").lstrip("↺↻ ") == label)
 
 
+def visible_labels(widget):
+    if "gk-hidden" in getattr(widget, "_dom_classes", ()):
+        return []
+    own = [widget.description] if getattr(widget, "description", "") else []
+    return own + [label for child in getattr(widget, "children", ()) for label in visible_labels(child)]
+
+
+def at(x, y, width=100, height=100):
+    """The place of a click, as ipyevents gives it."""
+    return {"relativeX": x, "relativeY": y, "boundingRectWidth": width, "boundingRectHeight": height}
+
+
 def press(view, *labels):
     """Click buttons. The handlers are called directly, because ipywidgets would only log their errors."""
     for label in labels:

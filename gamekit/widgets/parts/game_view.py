@@ -129,7 +129,7 @@ class GameView(Layout[G]):
 
     def _require_person(self) -> None:
         """Refuse, unless it is for a person to move in the position on show."""
-        if self._page == "Rules":
+        if self._tab == "Rules":
             raise IllegalMoveError(
                 "You are setting up the next game. Press Start game, or Back to go on with this one."
             )
@@ -159,7 +159,7 @@ class GameView(Layout[G]):
 
     def _new_game(self) -> Script | None:
         is_put_aside = self._table.begin(self._table.first if self._task else self._table.next_game())
-        self._table.chosen_rules, self._page = None, "Play"
+        self._table.chosen_rules, self._tab = None, "Play"
         news = "You start again." if self._task else "A new game begins."
         self._resume(f"{news} Undo brings the last one back." if is_put_aside else news)
         return None
@@ -228,7 +228,7 @@ class GameView(Layout[G]):
 
     def _heading(self) -> str:
         game = self._table.shown
-        if self._page == "Rules":
+        if self._tab == "Rules":
             return "Setting up the next game"
         if self._table.is_replaying:
             return f"Replay: after move {len(game.history)} of {len(self.game.history)}"
@@ -255,14 +255,14 @@ class GameView(Layout[G]):
         return self._advise(task.next_move(self.game) if task else None)
 
     def _undo(self) -> None:
-        if self._page == "Rules":
+        if self._tab == "Rules":
             self._open("Play")
         elif self._table.is_replaying or not self._take_back():
             self._resume(self._table.undo())
 
     def _look_at(self, ply: int) -> Script | None:
         before = self._table.shown
-        self._open("Play" if self._page == "Rules" else self._page)
+        self._open("Play" if self._tab == "Rules" else self._tab)
         self._table.show(ply)
         if (ply := len(self._table.shown.history)) == len(before.history) + 1:
             return self._acted_out(before)
@@ -270,7 +270,7 @@ class GameView(Layout[G]):
         return None
 
     def _resume(self, news: str) -> None:
-        self._page, self._table.paused = "Play" if self._page == "Rules" else self._page, False
+        self._tab, self._table.paused = "Play" if self._tab == "Rules" else self._tab, False
         self._name_file()
         try:
             self._take_up(self._table.turn)

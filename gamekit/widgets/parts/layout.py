@@ -19,14 +19,6 @@ from gamekit.widgets.parts.rules_form import Setting
 from gamekit.widgets.parts.table import G, Table
 from gamekit.widgets.parts.view import close_all, collecting, switch_class
 
-# A picture that fails to load is the way to run a script here. Without WebGL it presses a hidden button.
-_WEBGL_TEST = """<img src="data:," alt="" onerror="
-    const context = window.gkHasWebGL || document.createElement('canvas').getContext('webgl');
-    context?.getExtension?.('WEBGL_lose_context')?.loseContext();
-    window.gkHasWebGL = Boolean(context);
-    const press = (board = this.closest('.gk-board')) => board?.querySelector('.gk-no-webgl')?.click();
-    if (!context) for (const delay of [0, 500, 3000]) setTimeout(() => press(), delay)">"""
-
 
 class Layout(Controls, Generic[G]):
     _SETTINGS: ClassVar[Sequence[Sequence[Setting] | str]]
@@ -38,7 +30,7 @@ class Layout(Controls, Generic[G]):
     def __init__(self, table: Table[G], *, is_flat: bool, css: str) -> None:
         self._scene_parts: list[ipywidgets.Widget] = []
         super().__init__(css)
-        self._table, self._is_flat, self._page = table, is_flat, "Play"
+        self._table, self._is_flat, self._tab = table, is_flat, "Play"
         missing = [name for name in ("pythreejs", "manifold3d", "scipy") if not runtime.has_library(name)]
         self._why_no_3d = str(runtime.missing_library("The 3D view", missing[0])) if missing else ""
         self._scene_kind: object = None
@@ -92,8 +84,7 @@ class Layout(Controls, Generic[G]):
         back = control("Back", partial(self._open, "Play"))
         self._commands |= {"play": partial(self._open, "Play"), "help": self._help, "?": self._help}
         self._add_key("v", "the other view", lambda: self._switch_view(is_flat=not self._is_flat))
-        self._webgl_test = self._html("gk-hidden")
-        no_webgl = self._button("", self._on_no_webgl, classes="gk-hidden gk-no-webgl")
+        self._page.on_msg(lambda _, message, __: "no_webgl" in message and self._on_no_webgl())
         panel = self._box(
             "gk-column gk-panel",
             self._tabs,
@@ -105,7 +96,7 @@ class Layout(Controls, Generic[G]):
         )
         picture = self._box("gk-picture", self._scene_box, self._corner)
         left = self._box("gk-column gk-left", self._headline, picture, self._message, self._replay)
-        self._lay_out(self._aim, self._box("gk-main", left, panel), no_webgl, self._webgl_test)
+        self._lay_out(self._aim, self._box("gk-main", left, panel))
         self.add_class("gk-board")
         self._name_file()
 
@@ -116,7 +107,7 @@ class Layout(Controls, Generic[G]):
         return self._box("gk-row", *(self._settings[setting] for setting in settings))
 
     def _show_controls(self) -> None:
-        table, is_open, is_flat = self._table, self._page != "Play", self._is_flat or bool(self._why_no_3d)
+        table, is_open, is_flat = self._table, self._tab != "Play", self._is_flat or bool(self._why_no_3d)
         self._replay.max, self._replay.value = len(table.game.history), len(table.shown.history)
         for seat, menu in self._seat_menus.items():
             menu.value, menu.description = table.who(seat), self._seat_name(seat)
@@ -126,16 +117,15 @@ class Layout(Controls, Generic[G]):
             field.value = setting.shown(settings)
         for name, page in self._pages.items():
             if page:
-                show(page, name == self._page)
-                switch_class(self._buttons.get(name, page), "gk-on", name == self._page)
+                show(page, name == self._tab)
+                switch_class(self._buttons.get(name, page), "gk-on", name == self._tab)
         for label, is_shown in {"More": not is_open, "Back": is_open, "Flat view": not is_flat}.items():
             show(self._buttons[label], is_shown)
         show(self._buttons["3D view"], is_flat and not self._why_no_3d)
         show(self._tabs, is_open)
         show(self._camera_row, not is_flat)
-        show(self._status, self._page in ("Play", "Keypad"))
+        show(self._status, self._tab in ("Play", "Keypad"))
         show(self._replay, bool(table.game.history) and (is_open or table.game.is_over or table.is_replaying))
-        self._webgl_test.value = "" if is_flat else _WEBGL_TEST
 
     def _show_seats(self, game: G, summary: Callable[[int], str]) -> None:
         """A line for each seat. `summary` gives its HTML, in which {who} stands for the player."""
@@ -164,7 +154,7 @@ class Layout(Controls, Generic[G]):
     def _on_no_webgl(self) -> None:
         if not self._why_no_3d:
             self._why_no_3d = "This browser cannot show 3D, so the board is flat."
-            self._do(partial(self._say, f"{self._why_no_3d} {self._said}"))
+            self._do(lambda: None if self._is_flat else self._say(f"{self._why_no_3d} {self._said}"))
 
     def _turn_view(self, *, reset: bool = False) -> Script:
         if not hasattr(self._scene, "stage"):
@@ -183,10 +173,10 @@ class Layout(Controls, Generic[G]):
                 self._saved.value = None
         if page == "Rules":
             self._say("Choose the rules of the next game. Then press Start game.")
-        elif self._page == "Rules":
+        elif self._tab == "Rules":
             waiting = " Your rules are kept for the next one." if self._table.chosen_rules else ""
             self._say(f"This game goes on as it was.{waiting}")
-        self._page, self._table.paused = page, page == "Rules"
+        self._tab, self._table.paused = page, page == "Rules"
 
     def _seat(self, seat: int, label: str) -> None:
         self._table.seated[seat] = label
@@ -202,7 +192,7 @@ class Layout(Controls, Generic[G]):
 
     def _save(self) -> None:
         self._table.save(self._file_name.value)
-        if self._page == "File":
+        if self._tab == "File":
             self._open("File")
         turn = f", with the unfinished turn ({self._table.turn})" if self._table.turn else ""
         self._say(f"Saved as {self._table.file[0]}{turn}.")

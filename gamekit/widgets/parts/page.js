@@ -180,6 +180,14 @@ function showNotice(model, el, root, signal) {
   show();
 }
 
+// ---- WebGL: a game's board turns flat without it.
+
+function hasWebGL() {
+  const context = window.gamekitHasWebGL || document.createElement("canvas").getContext("webgl");
+  context?.getExtension?.("WEBGL_lose_context")?.loseContext();
+  return (window.gamekitHasWebGL = Boolean(context));
+}
+
 export default {
   initialize({ model }) {
     const notebook = notebookOf(model);
@@ -197,6 +205,7 @@ export default {
       if (!root) return setTimeout(begin, 20); // a widget is drawn before it is put into its box
       takeKeys(model, root, life.signal);
       showNotice(model, el, root, life.signal);
+      if (root.matches(".gk-board") && !hasWebGL()) model.send({ no_webgl: true });
     };
     begin();
     // Neither may come sooner. A page misses changes to parts that it has not loaded yet, and a kernel's view that is

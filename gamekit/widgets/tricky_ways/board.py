@@ -13,6 +13,7 @@ from gamekit.tricky_ways import Game, Modification, Rules, Turn
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDE_NAMES, SIDES
 from gamekit.tricky_ways.rules import HANDS
 from gamekit.tricky_ways.turn import KINDS
+from gamekit.widgets.parts.controls import Action
 from gamekit.widgets.parts.game_view import GameView
 from gamekit.widgets.parts.layout import show
 from gamekit.widgets.parts.pacer import Script
@@ -101,9 +102,13 @@ class TrickyWaysBoard(GameView[Game]):
     @property
     def _draft(self) -> Draft:
         """The cubes on show: the next game's while that is being set up, an earlier position's, or this turn's."""
-        if self._page == "Rules":
+        if self._tab == "Rules":
             return Draft(self._table.next_game(), held=self._in_hand)
         return Draft(self._table.shown) if self._table.is_replaying else self._turn
+
+    def _carry_out(self, action: Action) -> Script:
+        self._clock.read()  # before the action changes whose time it is
+        return super()._carry_out(action)
 
     def _click(self, place: str) -> None:
         self._do(partial(self._touch, place), waits=True)
@@ -125,7 +130,7 @@ class TrickyWaysBoard(GameView[Game]):
         return None
 
     def _make(self, gesture: Gesture) -> Script:
-        if self._page == "Rules":  # the cubes move as in a turn, but nothing is counted
+        if self._tab == "Rules":  # the cubes move as in a turn, but nothing is counted
             draft = gesture(self._draft)
             if draft.modifications:
                 self._set(START, draft.board)
@@ -249,7 +254,7 @@ class TrickyWaysBoard(GameView[Game]):
         self._corner.value = self._clock.face() if sight.counted is None else f"<b>{sight.counted}</b>"
 
     def _heading(self) -> str:
-        game, has_rounds = self._table.shown, self.game.rules.rounds > 1 and self._page != "Rules"
+        game, has_rounds = self._table.shown, self.game.rules.rounds > 1 and self._tab != "Rules"
         return f"Round {game.round} of {game.rules.rounds} · {super()._heading()}" if has_rounds else super()._heading()
 
     def _caption(self) -> str:

@@ -70,7 +70,7 @@ class Clock:
 
     def stop(self) -> None:
         self._pacer.cancel()
-        self.is_wound, self._started = False, None
+        self.is_wound, self._started = self.is_wound and any(self._table.seconds), None
 
     def run(self, is_for_a_person: bool) -> None:
         """Once it runs, only a change of the position stops it: not a replay, nor a change of seats."""

@@ -152,7 +152,7 @@ class TunnelzCube(GameView[Game]):
         self._say(f"Hint: {move} {reason}. Press {'Swap' if move == SWAP else 'Push'} to play it.")
 
     def _new_game(self) -> Script:
-        old = self._table.shown if self._page != "Rules" else self._table.first.at(0)
+        old = self._table.shown if self._tab != "Rules" else self._table.first.at(0)
         super()._new_game()
         return self._scene.empty(old)  # type: ignore[no-any-return]
 

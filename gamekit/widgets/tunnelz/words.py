@@ -4,13 +4,12 @@ from collections.abc import Collection
 
 import numpy as np
 
+from gamekit.core import runtime
 from gamekit.core.words import counted
-from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, winning_moves
+from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, Rules, winning_moves
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.moves import cell_names
 from gamekit.widgets.tunnelz.scene import urgent
-
-_ADVISER = AlphaBeta(depth=4)
 
 
 def _where(block: Block) -> str:
@@ -65,14 +64,17 @@ def facts(game: Game, highlights: Collection[str]) -> list[str]:
 
 def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
     """A good move, and why. This can take a moment, so it is for a thread."""
-    move = _ADVISER(game, rng)
+    depth = 4 if runtime.compiles() else 2
+    if type(game.rules) is not Rules or type(game) is not Game:  # a user's own rules are searched on the slow model
+        depth = 1
+    move = AlphaBeta(depth=depth)(game, rng)
     after = game.play(move)
     if after.winners == (game.to_move,):
         return move, "wins at once"
     for moves in (2, 3):
-        if move in winning_moves(game, 2 * moves - 1):
+        if depth >= 2 * moves - 2 and move in winning_moves(game, 2 * moves - 1):
             return move, f"forces a win in {moves} moves, whatever the reply"
-    if winning_moves(after, 3):
+    if depth == 4 and winning_moves(after, 3):
         return move, f"holds out longest, though {after.colour_to_move.title()} can force a win"
     if game.threats(after.colour_to_move):
         return move, "stops the threat"
