@@ -3,6 +3,7 @@ from playwright.sync_api import expect
 
 from gamekit import tricky_ways as tw
 from gamekit.draw.tricky_ways.geometry import CENTRE, TOWARDS
+from gamekit.draw.tricky_ways.plan import BOX
 
 IMPORTS = "from gamekit import tricky_ways as tw\nfrom gamekit.widgets import TrickyWaysBoard"
 WIDGETS = "len(__import__('ipywidgets').widgets.widget._instances)"
@@ -18,6 +19,13 @@ def type_in(output, text):
     output.locator(".gk-command input").press("Enter")
 
 
+def click_flat(output, point):
+    picture = output.locator(".gk-flat")
+    box = picture.bounding_box()
+    scale = min(box["width"], box["height"]) / BOX.width
+    picture.click(position={"x": box["width"] / 2 + scale * point[0], "y": box["height"] / 2 - scale * point[1]})
+
+
 def test_a_turn_is_played_by_clicking_the_3d_board_of_the_rules_notebook(lab):
     output = lab.run("10-tricky-ways-version-1.ipynb", coarse=True).cell("board = TrickyWaysBoard")
 
@@ -26,8 +34,7 @@ def test_a_turn_is_played_by_clicking_the_3d_board_of_the_rules_notebook(lab):
         lab.wait_until(f"{then} and not board.busy")
 
     lab.value("board._table.seated.update({2: 'person'})")
-    click((*CENTRE["c2"], 0), "board._draft.held == 'c2'")
-    click((*CENTRE["c2"], 0.5), "board._draft.pose")
+    click((*CENTRE["c2"], 0.2), "board._draft.pose", clicks=2)  # both count: one lifts, and one turns
     click((*CENTRE["a2"], 0), "board._draft.held == 'a2'")
     click((*CENTRE["a2"], 0.5), "board._draft.pose")
     click((*CENTRE["b2"], 0), "len(board._draft.made) == 2")
@@ -47,10 +54,7 @@ def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
     type_in(output, SPIN)
     expect(output).to_contain_text("89")  # the countdown runs
     lab.wait_until("len(board._draft.made) == 3 and not board.busy")
-    picture = output.locator(".gk-tw-flat")
-    size = picture.bounding_box()["width"]
-    assert picture.bounding_box()["x"] > output.locator(".gk-scene").bounding_box()["x"] + 0.1 * size  # it is centred
-    picture.click(position={"x": 0.09 * size, "y": 0.5 * size})  # on the goal W2
+    click_flat(output, CENTRE["W2"])
     expect(score(output, 1)).to_have_text("4")
 
     game = tw.Game(tw.Rules(seats=2)).play(f"{SPIN}; roll n")
@@ -58,9 +62,10 @@ def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
         game = game.play(turn := tw.best_turn(game))
         type_in(output, str(turn))
         lab.wait_until(f"len(board.game.history) == {len(game.history)}")
+    output.get_by_role("button", name="More").click()
     output.get_by_role("button", name="Players").focus()
     lab.page.keyboard.press("Space")
-    output.get_by_role("combobox").nth(1).select_option("greedy")
+    output.get_by_label("Seat 2").select_option("greedy")
     expect(output.locator(".gk-headline")).to_contain_text("win")
     assert lab.value("board.game.scores[0]") == game.scores[0]
 
@@ -73,8 +78,8 @@ def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
 
     count = lab.value(f"globals().update(old=board) or {WIDGETS}")
     lab.run_cell(1)
-    expect(score(lab.cell(1), 1)).to_have_text("0")
-    assert lab.value(f"old.comm is None and {WIDGETS} < {count}")
+    expect(lab.cell(1)).to_contain_text("Your work is back")
+    assert lab.value(f"old.comm is None and board.game == old.game and {WIDGETS} <= {count}")
 
 
 @pytest.mark.full
@@ -91,13 +96,28 @@ def test_two_3d_boards_are_independent_and_running_a_cell_again_leaves_nothing(l
     expect(lab.page.locator(".gk-stage canvas")).to_have_count(2)
 
 
-@pytest.mark.full
-def test_a_browser_without_webgl_is_led_to_the_flat_view(lab):
+def test_a_browser_without_webgl_gets_the_flat_board(lab):
     cell = "TrickyWaysBoard(players='greedy', task='Win $5 or <b>$6</b>', check=lambda game: game.is_over)"
     output = lab.run(cells=[IMPORTS, cell], webgl=False).cell(1)
-    assert "flat view" in output.locator(".gk-stage").evaluate("box => getComputedStyle(box, '::before').content")
-    output.get_by_role("button", name="Flat view").click()
-    expect(output.locator(".gk-tw-flat svg")).to_be_visible()
+    expect(output.locator(".gk-flat svg")).to_be_visible()
+    expect(output).to_contain_text("This browser cannot show 3D")
+    assert "error" not in output.inner_text().lower()
     type_in(output, f"{SPIN}; roll n")
     expect(score(output, 4)).not_to_have_text("0")
     expect(output).to_contain_text("Task: Win $5 or <b>$6</b>")  # neither markup nor a formula
+
+
+def test_both_boards_fit_a_tablet_and_a_phone(lab):
+    cells = [
+        f"{IMPORTS}, TunnelzCube",
+        "TrickyWaysBoard(players=['random'] * 4, view='flat')",
+        "TunnelzCube(view='flat')",
+    ]
+    lab.run(cells=cells).page.set_viewport_size({"width": 820, "height": 1180})
+    for index in (1, 2):
+        expect(lab.cell(index).get_by_role("button", name="Undo")).to_have_css("height", "44px")
+        assert lab.cell(index).locator(".gk-board").bounding_box()["height"] > 0.6 * 1180
+    lab.page.set_viewport_size({"width": 390, "height": 844})
+    assert lab.cell(1).locator(".noUi-base").bounding_box()["width"] > 100
+    for index in (1, 2):
+        assert lab.cell(index).locator(".gk-board").evaluate("board => board.scrollWidth <= board.clientWidth")

@@ -27,7 +27,7 @@ def test_a_game_is_won_by_clicking_the_3d_cube(lab):
     expect(output).to_contain_text("White wins!")
     assert lab.value("cube.game.history[::2]") == ("x-33",) * 3
 
-    output.get_by_role("button", name="Wand").click()
+    output.get_by_role("button", name="New game").click()
     expect(output).to_contain_text("White to move")
 
 
@@ -35,10 +35,12 @@ def test_the_flat_view_needs_no_webgl(lab):
     cell = "cube = TunnelzCube(tz.Game(moves='x+33 x+33'), view='flat')\ncube"
     output = lab.run(cells=[IMPORTS, cell], webgl=False, dark=True).cell(1)
 
-    picture = output.locator(".gk-tz-flat")
-    expect(picture).to_be_visible()
-    (x, y), scale = flat.MOUTHS["x-33"], picture.bounding_box()["width"] / flat.WIDTH
-    picture.click(position={"x": (x - flat.LEFT) * scale, "y": (flat.BOTTOM + flat.HEIGHT - y) * scale})
+    picture = output.locator(".gk-flat")
+    expect(picture.locator("svg")).to_be_visible()
+    (x, y), box, area = flat.MOUTHS["x-33"], picture.bounding_box(), flat.AREA
+    scale = box["height"] / area.height
+    across = box["width"] / 2 + scale * (x - area.left - area.width / 2)
+    picture.click(position={"x": across, "y": (area.bottom + area.height - y) * scale})
     expect(output).to_contain_text("half sticking out")
     output.get_by_role("button", name="Push x-33").focus()
     lab.page.keyboard.press("Space")
