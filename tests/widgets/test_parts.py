@@ -62,7 +62,7 @@ def test_running_or_deleting_a_cell_closes_what_it_made(monkeypatch):
     def run(cell, deleted=()):
         request.update(cellId=cell, deletedCells=deleted)
         shell.events.trigger("pre_run_cell", None)
-        return flat(tw.Rules(timer=True))
+        return TrickyWaysBoard(tw.Rules(timer=True))
 
     async def session():
         first, other = run("one"), run("two")
@@ -211,8 +211,8 @@ def test_the_stage_reports_clicks_and_taps_but_not_the_end_of_a_drag():
     for down, up in ((50, 50), (50, 50), (55, 60), (10, 50), (5, 5)):
         stage._on_event({"type": "mousedown"} | at(down, 50))
         stage._on_event({"type": "click"} | at(up, 50))
-    for kind in ("touchstart", "touchend"):
-        stage._on_event({"type": kind, "changedTouches": [at(50, 50)]})
+    for kind in ("touchstart", "touchend", "mousedown", "click"):
+        stage._on_event({"type": kind, "changedTouches": [at(50, 50)], "timeStamp": 9})
     assert clicks == ["near", "near", "far", "near"]
     assert stage.orbit.target == (0, 0, 0)  # any other is lost under Voilà
     beat = glide(mesh := three.Group(), [(2, 0, 0), (2, 2, 0)], 1)

@@ -10,6 +10,7 @@ from hypothesis import strategies as st
 from scipy.spatial.transform import Rotation
 
 from gamekit import tricky_ways as tw
+from gamekit.draw.svg import svg
 from gamekit.draw.tricky_ways.geometry import CENTRE
 from gamekit.tricky_ways.frame import CELLS, GOALS
 from gamekit.widgets import TrickyWaysBoard
@@ -109,7 +110,7 @@ def test_quick_clicks_all_count_but_none_plays_while_a_turn_is_acted_out():
         board = TrickyWaysBoard(tw.Rules(seats=2))
         board.enter("slide b1; slide b2")
         click(board, "b1 b1 b1")
-        assert board.busy and (board._draft.held, board._draft.pose) == ("b1", tw.Pose(2))
+        assert board.busy and str(board._draft.modifications[-1]) == "rotate b1 2"
         click(board, "b2")
         press(board, "South", "South", "a1", "Hint")
         await asyncio.sleep(0)

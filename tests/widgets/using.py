@@ -25,7 +25,7 @@ def visible_labels(widget):
 
 def at(x, y, width=100, height=100):
     """The place of a click, as ipyevents gives it."""
-    return {"relativeX": x, "relativeY": y, "boundingRectWidth": width, "boundingRectHeight": height}
+    return {"relativeX": x, "relativeY": y, "boundingRectWidth": width, "boundingRectHeight": height, "timeStamp": 0}
 
 
 def press(view, *labels):

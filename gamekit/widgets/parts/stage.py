@@ -36,7 +36,7 @@ class Stage:
         self._on_click, self._home, self.target = on_click, eye, target
         self._eye: Point | None = eye  # where the camera is bound, unless it has been dragged
         self.targets: dict[Any, tuple[ArrayLike, ArrayLike]] = {}  # the boxes that take clicks: centre and size
-        self._pressed_at = (0.0, 0.0)
+        self._pressed_at, self._touched_at = (0.0, 0.0), -math.inf
         self.camera = three.PerspectiveCamera(fov=fov, aspect=_WIDTH / _HEIGHT, up=(0, 0, 1), near=1, far=200)
         # Zooming is off, since it would swallow the wheel of someone who is scrolling through the notebook.
         self.orbit = three.OrbitControls(self.camera, enableZoom=False, enablePan=False)
@@ -76,6 +76,10 @@ class Stage:
 
     def _on_event(self, event: dict[str, Any]) -> None:
         x, y, width, height = click_place(event.get("changedTouches", [event])[0])
+        if event["type"] == "touchend":
+            self._touched_at = event["timeStamp"]
+        elif event["type"] != "touchstart" and 0 <= event["timeStamp"] - self._touched_at < 700:
+            return  # a browser may follow a tap with the events of a mouse
         if event["type"] in ("mousedown", "touchstart"):
             self._pressed_at = x, y
         elif math.dist(self._pressed_at, (x, y)) > _SLIP:
