@@ -1,6 +1,6 @@
 """The parts of the board, from above. Shape carries each meaning as well as colour does, for the photocopier."""
 
-from collections.abc import Container, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterator, Mapping, Sequence
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -120,8 +120,17 @@ def arrow(centre: Point, side: str, colour: str) -> list[Shape]:
     return [arrowhead(centre + 0.27 * TOWARDS[side], TOWARDS[side], 0.42, colour, WHITE)]
 
 
-def way(functions: Sequence[Function], *, ends: str | None = None, palette: Palette = WOOD) -> Iterator[Shape]:
-    """A way, or the first part of one, with the points so far at each function. `ends` is "goal" or "dead end"."""
+def way(
+    functions: Sequence[Function],
+    *,
+    ends: str | None = None,
+    palette: Palette = WOOD,
+    worth: Callable[[str], int] | None = None,
+) -> Iterator[Shape]:
+    """A way, or the first part of one, with the points so far at each function. `ends` is "goal" or "dead end".
+
+    `worth` gives the points of each kind of function, if they are not the rulebook's.
+    """
     if not functions:
         return
     yield from tower(functions[0].cell, palette)
@@ -144,7 +153,7 @@ def way(functions: Sequence[Function], *, ends: str | None = None, palette: Pale
 
     total, taken = 0, [np.array([9.0, 9.0])]
     for function in functions:
-        total += function.points
+        total += worth(function.kind) if worth else function.points
         points, on_top = stretches(function)[-1]
         # Two passes through one cube may cross or lie one above the other, so take the first spot that is free.
         spots = points[[0] if function.kind in ("tower", "funnel") else [8, 13, 3]]

@@ -84,8 +84,12 @@ class Controls(View):
     def _field(self, widget: Any, action: Callable[[Any], Script | None]) -> Any:
         """Act on each value that the user gives the widget, or types after its label."""
         self._fields[widget] = action
-        widget.observe(lambda change: self._is_redrawing or self._do(partial(action, change.new)), "value")
+        widget.observe(self._on_field, "value")
         return widget
+
+    def _on_field(self, change: Any) -> None:
+        if not self._is_redrawing:
+            self._do(partial(self._fields[change.owner], change.new))
 
     @contextmanager
     def _redrawing(self) -> Iterator[None]:

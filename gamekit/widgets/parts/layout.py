@@ -67,13 +67,12 @@ class Layout(Controls, Generic[G]):
         self._saved = self._field(ipywidgets.Dropdown(description="Saved games"), self._name_file)
         turn = control("Turn", self._turn_view, tip="Look from the next side")
         self._camera_row = row(turn, control("Reset view", partial(self._turn_view, reset=True)))
+        form = self._box("gk-column gk-form", *map(self._rules_row, self._SETTINGS if rules else ()))
         self._pages = {
             "Play": column(self._seats),
             "Keypad": column(keypad, self._camera_row),
             "Players": column(*self._seat_menus.values()),
-            "Rules": column(self._box("gk-column gk-form", *map(self._rules_row, self._SETTINGS)), row(*rules))
-            if rules
-            else None,
+            "Rules": column(form, row(*rules)) if rules else None,
             "File": column(self._saved, self._file_name, row(control("Save", self._save), control("Load", self._load))),
         }
         names = [name for name, page in self._pages.items() if page and name != "Play"]
@@ -84,7 +83,7 @@ class Layout(Controls, Generic[G]):
         back = control("Back", partial(self._open, "Play"))
         self._commands |= {"play": partial(self._open, "Play"), "help": self._help, "?": self._help}
         self._add_key("v", "the other view", lambda: self._switch_view(is_flat=not self._is_flat))
-        self._page.on_msg(lambda _, message, __: "no_webgl" in message and self._on_no_webgl())
+        self._page.on_msg(self._on_no_webgl)
         panel = self._box(
             "gk-column gk-panel",
             self._tabs,
@@ -151,8 +150,8 @@ class Layout(Controls, Generic[G]):
             raise SettingsError(self._why_no_3d)
         self._is_flat = is_flat
 
-    def _on_no_webgl(self) -> None:
-        if not self._why_no_3d:
+    def _on_no_webgl(self, _: object, message: dict[str, Any], __: object) -> None:
+        if "no_webgl" in message and not self._why_no_3d:
             self._why_no_3d = "This browser cannot show 3D, so the board is flat."
             self._do(lambda: None if self._is_flat else self._say(f"{self._why_no_3d} {self._said}"))
 

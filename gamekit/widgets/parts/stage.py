@@ -71,7 +71,7 @@ class Stage:
         position = np.multiply(eye, math.hypot(*self._home) / np.linalg.norm(eye))
         place(self.camera, position, self._facing(position))
 
-    def _facing(self, eye: ArrayLike) -> Rotation:
+    def _facing(self, eye: NDArray[Any]) -> Rotation:
         return Rotation.align_vectors([eye, self.camera.up], [(0, 0, 1), (0, 1, 0)], weights=[np.inf, 1])[0]
 
     def _on_event(self, event: dict[str, Any]) -> None:
@@ -94,7 +94,7 @@ class Stage:
 
 def _distance(eye: NDArray[Any], ray: NDArray[Any], centre: ArrayLike, size: ArrayLike) -> float:
     """How far along a ray it enters a box."""
-    ends = (np.subtract(centre, eye) + np.outer((-0.5, 0.5), size)) / np.where(ray == 0, 1e-9, ray)
+    ends = (np.subtract(centre, eye) + np.multiply([[-0.5], [0.5]], size)) / np.where(ray == 0, 1e-9, ray)
     enters, leaves = ends.min(axis=0).max(), ends.max(axis=0).min()
     return float(enters) if enters <= leaves else math.inf
 

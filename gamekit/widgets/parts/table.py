@@ -180,7 +180,7 @@ class Table(Generic[G]):
             raise FileFormatError("This game has rules that are written in Python. Load it on a board that has them.")
         rules = with_settings(self.first.rules, record.rules) if record.own_code else None
         game = type(self.first).parse(text, rules=rules)
-        board = next((part for key, part in files.parse_toml(text).items() if name_key(key) == "board"), {})
+        board: Any = next((part for key, part in files.parse_toml(text).items() if name_key(key) == "board"), {})
         board = known_keys(board, ("players", "turn", "seconds"), "key of [board]") if isinstance(board, dict) else {}
         players, turn = board.get("players", []), board.get("turn", "")
         seconds = board.get("seconds", [getattr(move, "seconds", 0) for move in game.history])

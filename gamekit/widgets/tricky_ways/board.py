@@ -83,6 +83,7 @@ class TrickyWaysBoard(GameView[Game]):
         steps = turns[0].modifications if turns else ()
         self._given, self._xray = steps[: checked_int(given, "given", 0, len(steps))], checked_bool(xray, "xray")
         self._in_hand: str | None = None  # on the Rules page
+        self._step: hints.Step | None = None  # the hint on show
         super().__init__(game or Rules(), players, view, seed, (task, check, turns), _CSS)
         self._clock = scoreboard.Clock(self._table, self._new_pacer(), self._corner)
         with self._owning():
@@ -188,9 +189,7 @@ class TrickyWaysBoard(GameView[Game]):
             yield from self._roll(Turn((), plan.side, plan.seconds, plan.stall))
             return
         motion = self._make(lambda _: then) if step and (then := step.then) else ()
-        self._step: hints.Step | None = hints.next_step(
-            self._turn, plan, "Our solution" if planned else "The best turn"
-        )
+        self._step = hints.next_step(self._turn, plan, "Our solution" if planned else "The best turn")
         self._say(self._step.text)
         yield from motion
 

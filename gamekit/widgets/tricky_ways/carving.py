@@ -71,7 +71,8 @@ def _union(parts: Iterable[Manifold]) -> Manifold:
 def _aside(points: Points) -> Points:
     """At each point of a level course, a step to its left."""
     ahead = np.gradient(points, axis=0, edge_order=2)
-    return np.insert(ahead[:, ::-1] * (-1, 1) / np.linalg.norm(ahead, axis=1, keepdims=True), 2, 0, axis=1)
+    left = ahead[:, ::-1] * (-1, 1) / np.linalg.norm(ahead, axis=1, keepdims=True)
+    return np.asarray(np.insert(left, 2, 0, axis=1))
 
 
 def _bore(points: Points, height: float, radius: float) -> Manifold:

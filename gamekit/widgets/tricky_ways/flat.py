@@ -29,7 +29,8 @@ class Flat(FlatPicture):
         highlight = dict.fromkeys(sight.lit, GREEN) | ({sight.held: ORANGE} if sight.held else {})
         shapes = [*plan.plan(sight.board, filled=filled, highlight=highlight, tunnels=sight.see_through)]
         shapes += plan.tower(empty) if sight.tower else []
-        shapes += plan.way(way, ends="goal" if way and BEYOND[way[-1].cell, way[-1].exit] in GOALS else None)
+        ends = "goal" if way and BEYOND[way[-1].cell, way[-1].exit] in GOALS else None
+        shapes += plan.way(way, ends=ends, worth=sight.game.rules.points.of)
         self._arrows = {side: CENTRE[empty] + 0.6 * TOWARDS[side] for side in sight.arrows}
         for side, centre in self._arrows.items():
             shapes += plan.arrow(centre, side, GREEN if sight.arrows[side] else GREY)
