@@ -233,7 +233,8 @@ sys.modules |= dict.fromkeys("pythreejs manifold3d scipy matplotlib PIL numba pa
 def refuse(self): raise RuntimeError("can't start new thread")
 threading.Thread.start = refuse
 from gamekit import course, widgets
-for board, move in ((widgets.TrickyWaysBoard(players="greedy"), sys.argv[1]), (widgets.TunnelzCube(players="blocker"), "x+33")):
+boards = widgets.TrickyWaysBoard(players="greedy"), widgets.TunnelzCube(players="blocker")
+for board, move in zip(boards, (sys.argv[1], "x+33")):
     for command in (move, "hint", "3D view"):
         board.enter(command)
     assert "pythreejs" in board.message and "image/svg+xml" in board._repr_mimebundle_()
