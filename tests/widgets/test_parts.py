@@ -55,7 +55,8 @@ def test_bad_arguments_are_refused_and_leave_nothing(options):
 
 def test_running_or_deleting_a_cell_closes_what_it_made(monkeypatch):
     request = {}
-    shell = SimpleNamespace(kernel=SimpleNamespace(get_parent=lambda _: {"metadata": request}))
+    shell = SimpleNamespace()
+    monkeypatch.setattr(view.runtime, "notebook_request", lambda: {"metadata": request})
     shell.events = EventManager(shell, available_events)
     monkeypatch.setattr(view, "get_ipython", lambda: shell)
 
