@@ -97,7 +97,7 @@ def _run(search: Search, body: Any, limit: int) -> Steps:
             waiting -= 1
             visited.add(step.node.state)
             if step.node.depth > deepest:
-                deepest = step.node.depth
+                deepest = step.node.depth + (3 if step.node.depth > 64 else 0)  # measuring each would be slow
                 if _has_outgrown(step.node, search.problem.start, len(visited) + waiting):
                     yield finish(
                         "limit", "Stopped without an answer: the states keep growing, and would fill the memory."

@@ -93,7 +93,8 @@ def _report(report: HeuristicReport) -> Scene:
         boards = board_scene(problem, Marks(fault.path, lambda: {fault.path[0]: "current"}, labels, fault.actions))
     scope, *verdicts = report.findings()
     headline, other = verdicts if report.overestimate else reversed(verdicts)
-    above = textwrap.fill(headline, 72, max_lines=3)
+    clauses = headline.split(", but ", 1) if len(headline) > 72 else [headline]
+    above = ",\nbut ".join(textwrap.fill(clause, 72, max_lines=2) for clause in clauses)
     below = f"{textwrap.fill(other, 96, max_lines=2)}\n{scope}"
     top, bottom = 32 + 25 * above.count("\n"), -412 - 21 * below.count("\n")
     shapes = paragraph(Text((420, top - 16), above, 18, bold=True)) + paragraph(Text((420, -398), below, 15.5))
