@@ -50,7 +50,6 @@ def locate(source: files.FilePath) -> Path:
 def parse(text: str, folder: Path) -> Study:
     """The study in `text`, whose paths start from `folder`."""
     table = files.parse_toml(text)
-    files.check_format(table, FORMAT, "study file")
     try:
         return _study(table, folder)
     except GamekitError as error:
@@ -75,6 +74,7 @@ def _line_that_causes(mistake: GamekitError, lines: list[str], folder: Path) -> 
 
 
 def _study(table: dict[str, Any], folder: Path) -> Study:
+    files.check_format(table, FORMAT, "study file")
     game = _Game(next((value for key, value in table.items() if name_key(key) == "game"), None), table, folder)
     for key in table:
         if name_key(key) in map(name_key, game.keys) and name_key(key) not in _KEYS:

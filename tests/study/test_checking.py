@@ -121,6 +121,19 @@ class SameStart(tw.Rules):
         return tw.Game(self, board=tw.Rules().first_board())
 
 
+class Begun(tw.Rules):
+    def new_game(self, rng=None):
+        game = super().new_game(rng)
+        return game.play(tw.best_turn(game))
+
+
+def test_rules_may_begin_with_a_turn_already_played():
+    games = simulate(Begun(start="random"), games=2)
+    game = games.replay(1)
+    assert game.is_over and tuple(games.scores.score[4:]) == game.scores
+    assert games.turns.score.tolist()[11:] == [outcome.score for outcome in game.outcomes[1:]]
+
+
 class Idle(tw.Penalties):
     """Changes nothing, as far as any sample of games could tell."""
 

@@ -12,6 +12,7 @@ from gamekit.core.errors import GamekitError, quoted
 from gamekit.core.protocols import Batch, Game
 from gamekit.core.runtime import stop_if_cancelled
 from gamekit.core.seeding import CHANCE, START, stream
+from gamekit.study.define.describing import subclasses
 from gamekit.study.define.matches import Match
 
 _PIECE_SECONDS = 0.1
@@ -50,7 +51,9 @@ def _play_in_python(match: Match, games: range) -> Batch:
         winners.append([seat in game.winners for seat in range(1, len(match.players) + 1)])
         lengths.append(len(moves))
         if match.engine is not None:
-            log.append(match.engine.encode(game))
+            row = match.engine.encode(game)
+            # An engine cannot know of moves with which a user's subclass of its rules begins.
+            log.append(row[len(start.history) :] if start.history and any(subclasses(match.rules)) else row)
         else:  # a row of the log is then the moves' text, as the bytes of a JSON list
             log.append(np.frombuffer(json.dumps([str(move) for move in moves]).encode(), np.uint8))
     rows = _stacked([row[np.newaxis] for row in log])
