@@ -8,7 +8,7 @@ dependencies:
   - pip
   - ipywidgets>=8.1,<9
   - jupyterlab>=4.2,<5
-  - matplotlib-base>=3.9
+  - matplotlib-base>=3.9.2
   - numba>=0.61
   - pandas>=2.2.2
   - pyarrow>=17

@@ -49,7 +49,7 @@ def notebook():
     """As in a kernel, these names exist only in this process's __main__."""
     names = {"__name__": "__main__"}
     exec(CELL, names)
-    return names
+    return {name: value for name, value in names.items() if name != "__builtins__"}  # old pybind11 puts pointers there
 
 
 @pytest.fixture(scope="module")
