@@ -85,7 +85,7 @@ class Engine:
         rows = []
         for number, codes in enumerate(log, start=batch.first):
             start = self.rules.new_game(stream(batch.seed, number, START))
-            for turn in play_all(start, self.decode(codes[codes != 0])).outcomes:
+            for turn in play_all(start, self.decode(codes[codes != 0])).outcomes[len(start.history) :]:
                 scoring = (turn.points, turn.penalty, turn.time_cost, turn.score)
                 rows.append((turn.seat - 1, turn.round - 1, *scoring, GOALS.index(turn.goal), len(turn.roll.functions)))
         columns = [np.array(column) for column in zip(*rows, strict=True)]
