@@ -51,7 +51,7 @@ def test_play_opens_a_board_alone(lab, tmp_path, game, move, reply):
         assert_private(lab, address)
         lab.page.goto(address)
         expect(lab.page.locator("canvas").first).to_be_visible()
-        lab.page.get_by_placeholder("Keyboard").fill(move)
+        lab.page.locator(".gk-command input").fill(move)
         lab.page.keyboard.press("Enter")
         expect(lab.page.locator("body")).to_contain_text(reply)
         expect(lab.page.locator("body")).not_to_contain_text("import")
