@@ -109,8 +109,8 @@ def test_a_browser_without_webgl_gets_the_flat_board(lab):
 
 def test_both_boards_fit_a_tablet_and_a_phone(lab):
     cells = [
-        f"{IMPORTS}, TunnelzCube",
-        "TrickyWaysBoard(players=['random'] * 4, view='flat')",
+        f"{IMPORTS}, TunnelzCube\ngame = tw.Game().play('{SPIN}; roll n')",
+        "TrickyWaysBoard(game, view='flat')",
         "TunnelzCube(view='flat')",
     ]
     lab.run(cells=cells).page.set_viewport_size({"width": 820, "height": 1180})
@@ -118,6 +118,8 @@ def test_both_boards_fit_a_tablet_and_a_phone(lab):
         expect(lab.cell(index).get_by_role("button", name="Undo")).to_have_css("height", "44px")
         assert lab.cell(index).locator(".gk-board").bounding_box()["height"] > 0.6 * 1180
     lab.page.set_viewport_size({"width": 390, "height": 844})
+    lab.cell(1).get_by_role("button", name="More").click()
+    expect(lab.cell(1).locator(".noUi-base")).to_be_visible()
     assert lab.cell(1).locator(".noUi-base").bounding_box()["width"] > 100
     for index in (1, 2):
         assert lab.cell(index).locator(".gk-board").evaluate("board => board.scrollWidth <= board.clientWidth")
