@@ -1,4 +1,4 @@
-"""Tunnelz: each player through `simulate`, the plain model beside them, and the proof."""
+"""Tunnelz: each player through `simulate`, the plain model beside them, and the proofs."""
 
 import os
 import subprocess
@@ -11,11 +11,12 @@ import numpy as np
 from benchmarks.measuring import Row, games_per_second, second_worker, seconds
 from gamekit import tunnelz as tz
 from gamekit.core.protocols import Player
+from gamekit.tunnelz.proofs import mirror_class
 
 
 def measure() -> Iterator[Row]:
     rules = tz.Rules()
-    for player in rules.players():
+    for player in ("random", "blocker", "alphabeta", "mcts"):
         target = 2_000_000 if player == "random" else None
         yield Row(f"Two `{player}` players", games_per_second(rules, player), "games/s", target)
     yield second_worker(rules, "random")
@@ -24,6 +25,12 @@ def measure() -> Iterator[Row]:
     tz.winning_moves(tz.Game(), plies=1)  # compiles
     proof = seconds(lambda: tz.winning_moves(tz.Game(), plies=7))
     yield Row("All first moves that win in 7 plies, one core", proof, "s", 10, at_most=True)
+
+    tz.prove(tz.Game(), seconds=0)  # compiles
+    settled = {mirror_class(move) for move, winner in tz.first_move_winners().items() if winner}
+    proofs = sum(seconds(partial(tz.prove, tz.Game(moves=move)), repeats=1) for move in settled)
+    yield Row(f"`prove`: the {len(settled)} settled classes of first moves, one core", proofs, "s", 180, at_most=True)
+    yield Row("`prover`: slowest move in a game", 1000 * _slowest_move(tz.Prover()), "ms", 3000, at_most=True)
 
     slowest = _slowest_move(tz.AlphaBeta(depth=4))
     yield Row("A hint, `alphabeta` at depth 4: slowest in a game", 1000 * slowest, "ms", 1000, at_most=True)

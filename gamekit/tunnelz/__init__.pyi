@@ -2,7 +2,8 @@ from . import problems
 from .cube import Block, Push
 from .game import Game
 from .moves import SWAP, Move
-from .players import AlphaBeta, Blocker, Mcts, Random
+from .players import AlphaBeta, Blocker, Mcts, Prover, Random
+from .proofs import Proof, first_move_winners, prove
 from .rules import Rules
 from .solver import winning_moves
 
@@ -14,9 +15,13 @@ __all__ = [
     "Game",
     "Mcts",
     "Move",
+    "Proof",
+    "Prover",
     "Push",
     "Random",
     "Rules",
+    "first_move_winners",
     "problems",
+    "prove",
     "winning_moves",
 ]

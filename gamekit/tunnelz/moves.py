@@ -21,6 +21,14 @@ Cell = tuple[int, int, int]
 
 CELLS: tuple[Cell, ...] = tuple(product(INSIDE, INSIDE, INSIDE))
 
+Flips = tuple[bool, ...]
+"""Which of x, y and z a mirror reverses."""
+
+
+def mirrored(cell: Cell, flips: Flips) -> Cell:
+    x, y, z = (SIZE + 1 - value if flip else value for value, flip in zip(cell, flips, strict=True))
+    return x, y, z
+
 
 def cell_names(cells: Iterable[Cell]) -> str:
     """Cells as the rules write them: `133 233`."""

@@ -10,15 +10,18 @@ from dataclasses import dataclass
 from typing import TYPE_CHECKING, ClassVar, cast
 
 from gamekit.core.errors import IllegalMoveError
+from gamekit.core.seeding import checked_generator
 from gamekit.core.settings import checked_int, set_frozen_fields
 from gamekit.tunnelz.game import Game, checked_game
 from gamekit.tunnelz.moves import Move
+from gamekit.tunnelz.proofs import prove_with_effort
 
 if TYPE_CHECKING:
     import numpy as np
 
 MAX_DEPTH = 5
 MAX_PLAYOUTS = 1_000_000
+MAX_EFFORT = 10**9
 
 
 class _Compiled:
@@ -86,4 +89,26 @@ class Mcts(_Compiled):
         set_frozen_fields(self, playouts=checked_int(self.playouts, "playouts", 1, MAX_PLAYOUTS))
 
 
-BY_NAME = {player.name: player for player in (Random, Blocker, AlphaBeta, Mcts)}
+@dataclass(frozen=True, kw_only=True)
+class Prover:
+    """Plays a proved win, if it finds one among `effort` pushes tried. Otherwise it plays as `AlphaBeta(depth)`.
+
+    >>> from gamekit import simulate, tunnelz as tz
+    >>> simulate(tz.Rules(), [tz.Prover(), "mcts"], games=1).replay(0).status
+    'White has won.'
+    """
+
+    name: ClassVar[str] = "prover"
+    effort: int = 3_000_000
+    depth: int = 3
+
+    def __post_init__(self) -> None:
+        effort = checked_int(self.effort, "effort", 1, MAX_EFFORT)
+        set_frozen_fields(self, effort=effort, depth=AlphaBeta(depth=self.depth).depth)
+
+    def __call__(self, game: Game, rng: np.random.Generator) -> Move:
+        proof = prove_with_effort(game, self.effort, seats=[checked_game(game).to_move], rng=checked_generator(rng))
+        return proof.move or AlphaBeta(depth=self.depth)(game, rng)
+
+
+BY_NAME = {player.name: player for player in (Random, Blocker, AlphaBeta, Mcts, Prover)}

@@ -5,12 +5,9 @@ from itertools import product
 from gamekit.core.errors import LimitError
 from gamekit.core.settings import checked_int
 from gamekit.tunnelz.game import Game, checked_game
-from gamekit.tunnelz.moves import BY_MOUTH, SIZE, SWAP, Cell, Move
+from gamekit.tunnelz.moves import BY_MOUTH, SWAP, Flips, Move, mirrored
 
 MAX_PLIES = 9
-
-Flips = tuple[bool, ...]
-"""Which of x, y and z a mirror reverses."""
 
 
 def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
@@ -38,7 +35,7 @@ def winning_moves(game: Game, plies: int = 5) -> tuple[Move, ...]:
     for flips in product((False, True), repeat=3):
         if any(flips) and _is_symmetric(game, flips):
             for move in twins.keys() - {SWAP}:
-                twins[move] = min(twins[move], BY_MOUTH[_mirrored(move.place(0), flips)])
+                twins[move] = min(twins[move], BY_MOUTH[mirrored(move.place(0), flips)])
     tried = sorted(set(twins.values()))
     pushes, moves = bitboard.pushes_of(game.history), bitboard.numbers_of(tried)
     wins = dict(zip(tried, kernels.wins_within(pushes, total, moves, min(plies, MAX_PLIES + 1)), strict=True))
@@ -53,11 +50,6 @@ def _forces_win(game: Game, seat: int, plies: int) -> bool:
     return any(replies) if game.to_move == seat else all(replies)
 
 
-def _mirrored(cell: Cell, flips: Flips) -> Cell:
-    x, y, z = (SIZE + 1 - value if flip else value for value, flip in zip(cell, flips, strict=True))
-    return x, y, z
-
-
 def _is_symmetric(game: Game, flips: Flips) -> bool:
     blocks = {(block.colour, frozenset(block.cells)) for block in game.blocks}
-    return all((colour, frozenset(_mirrored(cell, flips) for cell in cells)) in blocks for colour, cells in blocks)
+    return all((colour, frozenset(mirrored(cell, flips) for cell in cells)) in blocks for colour, cells in blocks)

@@ -31,6 +31,15 @@ def test_a_game_is_won_by_clicking_the_3d_cube(lab):
     expect(output).to_contain_text("White to move")
 
 
+def test_the_prover_punishes_a_lost_opening_and_the_hint_says_so(lab):
+    output = lab.run(cells=[IMPORTS, "cube = TunnelzCube(players='prover', view='flat')\ncube"], webgl=False).cell(1)
+    output.locator(".gk-command input").fill("y+33")
+    lab.page.keyboard.press("Enter")
+    lab.wait_until("len(cube.game.history) == 2 and not cube.busy")
+    output.get_by_role("button", name="Hint").click()
+    expect(output).to_contain_text("Black can force a win")
+
+
 def test_the_flat_view_needs_no_webgl(lab):
     cell = "cube = TunnelzCube(tz.Game(moves='x+33 x+33'), view='flat')\ncube"
     output = lab.run(cells=[IMPORTS, cell], webgl=False, dark=True).cell(1)

@@ -5,7 +5,7 @@ from gamekit import draw
 from gamekit.draw.figures import png
 from gamekit.draw.scene import Rectangle, Text
 from gamekit.draw.style import ORANGE
-from gamekit.tunnelz import Game
+from gamekit.tunnelz import Game, Move
 from tests.draw.looking import extent, where_coloured, words_in_pdf
 
 GAME = Game(moves="x+33 x+33 x-33 z+11")
@@ -52,3 +52,12 @@ def test_a_block_that_sticks_out_stays_clear_of_the_heading():
     (heading,) = (shape for shape in shapes if isinstance(shape, Text) and shape.words == "z = 1")
     top = max(shape.box.bottom + shape.box.height for shape in shapes if isinstance(shape, Rectangle))
     assert 6 < top < extent(heading).y0 - 0.25
+
+
+def test_the_map_of_winners_gives_each_mouth_a_letter_and_counts_them():
+    winners, across = {"x+24": "white", "z-15": "black", "y+33": None}, draw.tunnelz.flat.ACROSS
+    shapes = draw.tunnelz.flat.winners_scene({Move(move): winner for move, winner in winners.items()}).shapes
+    words = {shape.at: shape.words for shape in shapes if isinstance(shape, Text)}
+    assert [words[at] for at in [(2, 4), (5 * across + 1, 5), (2 * across + 3, 3)]] == ["W", "B", "?"]
+    assert {"White wins: 1", "Black wins: 1", "Not settled: 1"} <= set(words.values())
+    assert png(draw.tunnelz.winners(winners).figure) != png(draw.tunnelz.winners(winners | {"y+33": "white"}).figure)

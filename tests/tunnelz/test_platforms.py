@@ -47,7 +47,8 @@ def choices():
                 game = game.play(players[2 - game.to_move](game, rng))
                 found.append([game.history[-1], *tz.winning_moves(game, 3)])
             found.append(search.solve(search.uniform_cost(tz.problems.Finish(game, "white"))).cost)
-    return found
+    won = tz.Game(moves="x+22 y+22 x+23 z+11")
+    return [*found, tz.Prover(effort=20_000, depth=1)(won, np.random.default_rng(0))]
 
 
 def test_with_only_numpy_the_same_moves_are_chosen():

@@ -144,6 +144,9 @@ def test_each_highlight_is_drawn_and_told(view):
         ("x+22 y+22", "forces a win in 3 moves"),
         ("x+33 z+11 x-33", "stops the threat"),
         ("x+24 y-55 x-22 y+25 z+32", "White can force a win"),
+        ("y+33", "is proved to win"),
+        ("x+22", "it is proved that White can force a win"),
+        ("x+33", "as far ahead as the computer looks"),
     ],
 )
 def test_a_hint_is_previewed_with_its_reason(moves, reason):

@@ -5,17 +5,19 @@ from __future__ import annotations
 from collections.abc import Iterable, Mapping, Sequence
 from typing import TYPE_CHECKING
 
+from gamekit.core.settings import checked_name
 from gamekit.draw.pictures import paint
 from gamekit.draw.scene import Scene, side_by_side
-from gamekit.draw.tunnelz.flat import layers_scene, sides_scene
+from gamekit.draw.tunnelz.flat import layers_scene, sides_scene, winners_scene
 from gamekit.draw.tunnelz.solid import cube_scene
-from gamekit.tunnelz import Game
+from gamekit.tunnelz import Game, Move
+from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.moves import SIZE, Cell
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
-__all__ = ["cube", "layers", "sides"]
+__all__ = ["cube", "layers", "sides", "winners"]
 
 
 def game_scene(game: Game) -> Scene:
@@ -64,3 +66,14 @@ def sides(moves: str | Iterable[str], ax: Axes | None = None) -> Axes:
     >>> draw.tunnelz.sides("x+24 z-15").figure.savefig("sides.png")
     """
     return paint(sides_scene(moves), ax, "draw.tunnelz.sides")
+
+
+def winners(by_move: Mapping[Move, str | None], ax: Axes | None = None) -> Axes:
+    """The mouths, each with the colour and letter of who wins after that first move: "white", "black" or None.
+
+    >>> from gamekit import draw, tunnelz
+    >>> draw.tunnelz.winners(tunnelz.first_move_winners()).figure.savefig("winners.png")
+    """
+    moves = {Move(move): winner and checked_name(winner, COLOURS, "colour") for move, winner in by_move.items()}
+    facts = " ".join(f"{move}:{(winner or '?')[0]}" for move, winner in moves.items())
+    return paint(winners_scene(moves), ax, "draw.tunnelz.winners", facts=facts)

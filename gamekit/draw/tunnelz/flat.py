@@ -10,12 +10,17 @@ from gamekit.draw.scene import Box, Circle, Line, Polygon, Rectangle, Scene, Sha
 from gamekit.draw.style import BLUE, GREY, INK, ORANGE, WHITE
 from gamekit.draw.tunnelz.look import ON_PAINT, PAINT, SIDE_PAINT
 from gamekit.tunnelz import Game
-from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, SWAP, Cell, as_moves
+from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, SWAP, Cell, Move, as_moves
 
 ACROSS, DOWN = 7.2, 8.0
 """From one layer to the next, in cells: room for half blocks that stick out, and for a heading."""
 
 _TOWARDS = {"x+": (1, 0), "x-": (-1, 0), "y+": (0, 1), "y-": (0, -1)}
+_VERDICTS = {
+    "white": ("W", ORANGE, INK, "White wins"),
+    "black": ("B", BLUE, WHITE, "Black wins"),
+    None: ("?", WHITE, INK, "Not settled"),
+}
 
 
 def point_of(cell: Cell, columns: int) -> tuple[float, float]:
@@ -80,9 +85,30 @@ def sides_scene(moves: str | Iterable[str]) -> Scene:
         shapes += paragraph(
             Text((x + 3, 7.3), f"{owner} {name} = {1 if sign == '+' else SIZE}\nmoves {name}{sign}", 0.66)
         )
-        mouths = [(x + int(move[2]), int(move[3])) for move in chosen if move[:2] == name + sign]
-        shapes += [Polygon([(a + dx, b + dy) for dx, dy in star], ORANGE, INK, 0.045) for a, b in mouths]
+    for a, b in (_mouth(move) for move in chosen if move != SWAP):
+        shapes.append(Polygon([(a + dx, b + dy) for dx, dy in star], ORANGE, INK, 0.045))
     return Scene(shapes, Box(-0.9, -0.7, 6 * ACROSS + 0.2, 8.6), 1000)
+
+
+def winners_scene(winners: Mapping[Move, str | None]) -> Scene:
+    """What `winners` draws."""
+
+    def tile(at: tuple[float, float], winner: str | None) -> Iterator[Shape]:
+        letter, paint, ink, _ = _VERDICTS[winner]
+        yield Rectangle(around(at, 0.9), paint, INK if winner is None else None, 0.08, rounding=0.12)
+        yield Text(at, letter, 0.6, ink)
+
+    sides = sides_scene(())
+    shapes = [*sides.shapes, *(shape for move, winner in winners.items() for shape in tile(_mouth(move), winner))]
+    for place, (winner, (*_, meaning)) in enumerate(_VERDICTS.items()):
+        x, count = 6 + 11.5 * place, list(winners.values()).count(winner)
+        shapes += [*tile((x, -1.7), winner), Text((x + 0.9, -1.7), f"{meaning}: {count}", 0.72, align="left")]
+    return Scene(shapes, Box(-0.9, -2.5, 6 * ACROSS + 0.2, 10.4), 1000)
+
+
+def _mouth(move: Move) -> tuple[float, float]:
+    """Where `sides_scene` draws a move."""
+    return (2 * move.axis + "+-".index(move[1])) * ACROSS + int(move[2]), int(move[3])
 
 
 def _grid(x: float, y: float, paints: tuple[str, str], axes: str) -> Iterator[Shape]:

@@ -7,7 +7,7 @@ from pathlib import Path
 from gamekit.core import seeding
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.settings import checked_name, name_key
-from gamekit.tunnelz import SWAP, Game, Move, Rules
+from gamekit.tunnelz import SWAP, Game, Move, Prover, Rules
 from gamekit.tunnelz.moves import AXES, INSIDE, SIZE, as_moves
 from gamekit.widgets.parts.game_view import GameView
 from gamekit.widgets.parts.layout import show
@@ -74,6 +74,8 @@ class TunnelzCube(GameView[Game]):
         }
         self._side = "x+"
         super().__init__(game or Rules(), players, view, seed, (task, check, as_moves(solution)), _CSS)
+        if Prover.name in self._table.menu:
+            self._table.menu[Prover.name] = words.opponent()
         with self._owning():
             control = partial(self._control, waits=True)
             tips = {side: f"The side {side[0]} = {1 if side[1] == '+' else SIZE}" for side in _SIDES}

@@ -6,9 +6,10 @@ import numpy as np
 
 from gamekit.core import runtime
 from gamekit.core.words import counted
-from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, Rules, winning_moves
+from gamekit.tunnelz import SWAP, AlphaBeta, Block, Game, Move, Proof, Prover, Rules, winning_moves
 from gamekit.tunnelz.cube import COLOURS
 from gamekit.tunnelz.moves import cell_names
+from gamekit.tunnelz.proofs import prove_with_effort
 from gamekit.widgets.tunnelz.scene import urgent
 
 
@@ -62,6 +63,11 @@ def facts(game: Game, highlights: Collection[str]) -> list[str]:
     return lines
 
 
+def opponent() -> Prover:
+    """The strongest player that answers within a few seconds here."""
+    return Prover() if runtime.compiles() else Prover(effort=30_000, depth=2)
+
+
 def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
     """A good move, and why. This can take a moment, so it is for a thread."""
     depth = 4 if runtime.compiles() else 2
@@ -74,8 +80,16 @@ def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
     for moves in (2, 3):
         if depth >= 2 * moves - 2 and move in winning_moves(game, 2 * moves - 1):
             return move, f"forces a win in {moves} moves, whatever the reply"
+    proof = Proof() if depth == 1 else prove_with_effort(game, opponent().effort)
+    if proof.move:
+        return proof.move, "is proved to win, whatever the reply"
     if depth == 4 and winning_moves(after, 3):
         return move, f"holds out longest, though {after.colour_to_move.title()} can force a win"
-    if game.threats(after.colour_to_move):
-        return move, "stops the threat"
-    return move, "looks best, as far ahead as the computer looks"
+    threatened = game.threats(after.colour_to_move)
+    reason = "stops the threat" if threatened else "looks best"
+    if proof.winner:
+        winner = f"seat {proof.winner}" if game.rules.swap else game.colour_of(proof.winner).title()
+        return move, f"{reason}, though it is proved that {winner} can force a win"
+    if proof.is_draw:
+        return move, f"{reason}, and it is proved that perfect play ends in a draw"
+    return move, reason if threatened else f"{reason}, as far ahead as the computer looks"
