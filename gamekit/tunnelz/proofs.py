@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import json
-import threading
+import time
 from collections.abc import Collection
 from dataclasses import dataclass
 from itertools import count
@@ -62,17 +62,23 @@ def prove(game: Game, seconds: float = 60) -> Proof:
     >>> print(tz.prove(tz.Game(moves="x+11")))
     Seat 1 can force a win.
     """
+    from concurrent import futures  # slow to load
+
     seconds = checked_float(seconds, "seconds", 0, MAX_SECONDS)
     if not runtime.has_threads():  # a browser, which has no numba either
         raise runtime.missing_library("tunnelz.prove", "numba")
     slots = seconds * (100_000 if runtime.compiles() else 1000)
     inquiry = _Inquiry(game, 2**62, int(slots), (1, 2))
-    timer = threading.Timer(seconds, inquiry.stop)
-    timer.start()
-    try:
-        return inquiry.run()
-    finally:
-        timer.cancel()
+    # On a thread of its own the kernel always ends by `stop`. If Ctrl-C struck inside it, numba would leak its table.
+    with futures.ThreadPoolExecutor(1) as pool:
+        try:
+            proof, deadline = pool.submit(inquiry.run), time.monotonic() + seconds
+            while not proof.done() and time.monotonic() < deadline:
+                runtime.stop_if_cancelled()
+                futures.wait([proof], timeout=0.01)
+        finally:
+            inquiry.stop()
+    return proof.result()
 
 
 def prove_with_effort(

@@ -63,6 +63,8 @@ LONG = {
     "mcts opening": lambda: SLOWEST[0](tz.Game(tz.Rules(swap=True)), np.random.default_rng(0)),
     "alphabeta": lambda: tz.AlphaBeta(depth=5)(tz.Game(tz.Rules(swap=True)), np.random.default_rng(0)),
     "solver": lambda: tz.winning_moves(tz.Game(), 9),
+    "prove": lambda: tz.prove(tz.Game(moves="x+33"), seconds=10_000),
+    "prover": lambda: tz.Prover(effort=10**8)(tz.Game(moves="x+33"), np.random.default_rng(0)),
     "whole games": lambda: tz.Rules().engine().play(SLOWEST, 0, 0, 100),
 }
 

@@ -33,7 +33,7 @@ def after_blockers(rules, plies, seed):
 
 @cache
 def proved_move(game):
-    proof = tz.prove(game, seconds=60)
+    proof = prove_with_effort(game, 20_000_000, seats=[game.to_move])
     assert proof.winner == game.to_move, game
     return proof.move
 

@@ -65,7 +65,7 @@ def facts(game: Game, highlights: Collection[str]) -> list[str]:
 
 def opponent() -> Prover:
     """The strongest player that answers within a few seconds here."""
-    return Prover() if runtime.compiles() else Prover(effort=30_000, depth=2)
+    return Prover() if runtime.compiles() else Prover(effort=10_000, depth=2)
 
 
 def advice(game: Game, rng: np.random.Generator) -> tuple[Move, str]:
