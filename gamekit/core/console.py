@@ -41,8 +41,8 @@ def notice(message: str) -> Iterator[None]:
 
 
 @contextmanager
-def progress_bar(games: int, wanted: bool = True) -> Iterator[Callable[[int], object]]:
-    """Yield a function that counts finished games. The bar appears after a second, and only if someone is looking."""
+def progress_bar(total: int, wanted: bool = True, unit: str = "games") -> Iterator[Callable[[int], object]]:
+    """Yield a function that counts finished work. The bar appears after a second, and only if someone is looking."""
     if not (wanted and is_watched() and runtime.has_library("tqdm")):
         yield lambda finished: None
         return
@@ -50,7 +50,7 @@ def progress_bar(games: int, wanted: bool = True) -> Iterator[Callable[[int], ob
 
     line: Any = sys.stderr if runtime.notebook_request() is None else _CellLine()
     with tqdm(
-        total=games, file=line, unit=" games", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05
+        total=total, file=line, unit=f" {unit}", unit_scale=True, delay=_BAR_DELAY, leave=False, smoothing=0.05
     ) as bar:
         yield bar.update
 

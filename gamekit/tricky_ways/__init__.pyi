@@ -3,7 +3,8 @@ from .board import Board, Roll
 from .counting import census
 from .cube_set import CubeSet
 from .game import Game, Outcome
-from .players import Greedy, Novice, Planner, Random, Spoiler, Timed
+from .perfect import Solution, solve
+from .players import PANEL, Greedy, Novice, Planner, Random, Spoiler, Timed
 from .routes import Route, all_routes, longest_ways
 from .rules import Rules
 from .scoring import Penalties, Points, Timer
@@ -11,6 +12,7 @@ from .solver import Candidate, best_turn, candidate_turns
 from .turn import Modification, Turn
 
 __all__ = [
+    "PANEL",
     "Board",
     "Candidate",
     "CubeSet",
@@ -26,6 +28,7 @@ __all__ = [
     "Roll",
     "Route",
     "Rules",
+    "Solution",
     "Spoiler",
     "Timed",
     "Timer",
@@ -36,4 +39,5 @@ __all__ = [
     "census",
     "longest_ways",
     "problems",
+    "solve",
 ]

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache
 from typing import TYPE_CHECKING, NamedTuple
@@ -136,6 +137,14 @@ class Board(Drawn):
         return Roll(self, tuple(way), place, None, points)
 
 
+def legal_modifications(board: Board, poses: Sequence[Pose]) -> Iterator[Modification]:
+    """All the slides, then the rotations, then the jumps."""
+    pieces = [(cell, piece) for cell, piece in zip(CELLS, board.layout, strict=True) if piece]
+    yield from (_modification("slide", cell) for cell in NEIGHBOURS[board.empty])
+    yield from (_modification("rotate", cell, pose) for cell, piece in pieces for pose in poses if pose != piece.pose)
+    yield from (_modification("jump", cell, pose) for cell, _ in pieces for pose in poses)
+
+
 class Function(NamedTuple):
     """One scoring part of a way: the tower, or one pass through a groove, tunnel or funnel."""
 
@@ -150,7 +159,8 @@ class Function(NamedTuple):
         return POINTS[self.kind]
 
 
-_function = cache(Function)  # there are few, and finding one is quicker than making it
+# There are few of each, and finding one is quicker than making it.
+_function, _modification = cache(Function), cache(Modification)
 
 
 @dataclass(frozen=True, repr=False)

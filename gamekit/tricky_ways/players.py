@@ -7,7 +7,9 @@ its `_choose` takes over, and has the model judge each candidate.
 
 from __future__ import annotations
 
+from collections.abc import Mapping
 from dataclasses import dataclass
+from types import MappingProxyType
 from typing import ClassVar
 
 import numpy as np
@@ -274,3 +276,14 @@ class Planner(BuiltIn):
 BY_NAME: dict[str, type[BuiltIn]] = {
     player.name: player for player in (Random, Greedy, Novice, Spoiler, Timed, Planner)
 }
+
+PANEL: Mapping[str, BuiltIn] = MappingProxyType(
+    {
+        "novice": Novice(),  # notices a share of the routes, and so few when few goals are free
+        "hurried": Timed(rate=1, handling=0, patience=10),  # examines about ten, however many there are
+        "greedy": Greedy(),
+        "spoiler": Spoiler(),
+        "planner": Planner(),
+    }
+)
+"""Unlike ways to play, by name. A finding that holds for one model of play may turn round for another."""

@@ -3,16 +3,15 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
-from functools import cache
 from itertools import count, pairwise
 from typing import NamedTuple, TypeAlias
 
 from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.settings import checked_int
 from gamekit.search.problem import DrawnProblem, Edge
-from gamekit.tricky_ways.board import Board, Function, Roll
+from gamekit.tricky_ways.board import Board, Function, Roll, legal_modifications
 from gamekit.tricky_ways.cubes import POSES, Level
-from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, NEIGHBOURS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
+from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
 from gamekit.tricky_ways.layout import Piece
 from gamekit.tricky_ways.routes import Fits, Route, can_fill, ways_onward
 from gamekit.tricky_ways.rules import Rules
@@ -98,7 +97,7 @@ class BuildWay(DrawnProblem):
 
     def successors(self, stage: Stage) -> Iterator[Edge]:
         penalties = self.rules.penalties
-        for modification in self._modifications(stage.board) if stage.left else ():
+        for modification in legal_modifications(stage.board, self.rules.poses) if stage.left else ():
             board = stage.board.modified(modification)
             if penalties and type(penalties) is not Penalties:
                 made = getattr(stage, "made", ())
@@ -106,13 +105,6 @@ class BuildWay(DrawnProblem):
                 yield modification, _Progress(board, stage.left - 1, (*made, modification)), cost
             else:
                 yield modification, Stage(board, stage.left - 1), penalties.cost([modification]) if penalties else 1
-
-    def _modifications(self, board: Board) -> Iterator[Modification]:
-        pieces = [(cell, piece) for cell, piece in zip(CELLS, board.layout, strict=True) if piece]
-        poses = self.rules.poses
-        yield from (_modification("slide", cell) for cell in NEIGHBOURS[board.empty])
-        yield from (_modification("rotate", cell, p) for cell, piece in pieces for p in poses if p != piece.pose)
-        yield from (_modification("jump", cell, pose) for cell, _ in pieces for pose in poses)
 
     def misfits(self, stage: Stage) -> int:
         """A heuristic for the fewest modifications: the cells of the way whose content does not fit.
@@ -226,9 +218,6 @@ class LongestWay(DrawnProblem):
 
     def __repr__(self) -> str:
         return f"LongestWay({self.rules!r}{f', tower={self.tower!r}' if self.tower else ''})"
-
-
-_modification = cache(Modification)  # there are few, and making one checks its text
 
 
 def _rules(rules: Rules | None) -> Rules | None:

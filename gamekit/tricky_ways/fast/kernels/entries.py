@@ -9,15 +9,13 @@ from numpy.typing import NDArray
 
 from gamekit.core.compiled import Stream, helper, kernel, random_below, start_stream, uniform
 from gamekit.core.seeding import CHANCE, START
-from gamekit.tricky_ways.fast.formats import CELLS, DEAD_END, EMPTY, KEYS, SIDE_AT, STALL_AT, Record
+from gamekit.tricky_ways.fast.formats import KEYS, STALL_AT, Record
 from gamekit.tricky_ways.fast.kernels.building import build_turn
 from gamekit.tricky_ways.fast.kernels.moves import (
     begin_round,
     board_after,
-    content,
     empty_cell,
     play,
-    put,
     random_board,
     roll,
     to_move,
@@ -156,26 +154,3 @@ def replay_games(rules: Array, tables: Array, work: Array, seed: int, first: int
             for measure, value in enumerate(play(rules[0], tables[0], work[0].position, log[row, ply])):
                 table[measure, column] = value
             column += 1
-
-
-@kernel
-def count_longest_rolls(tables: Array, boards: Array, poses: Array, counts: Array) -> None:
-    """Count by their longest roll all that `boards` (in pose 0) become when each cube takes its first `poses`."""
-    for board in boards:
-        cell = 0
-        while cell < CELLS:
-            longest = 0
-            for side in range(4):
-                goal, points, _ = roll(tables[0], board, side << SIDE_AT)
-                if goal != DEAD_END:
-                    longest = max(longest, points)
-            counts[longest] += 1
-            # On to the next poses, like an odometer.
-            cell = 0
-            while cell < CELLS:
-                piece = content(board, cell)
-                if piece != EMPTY and (piece & 7) + 1 < poses[piece >> 3]:
-                    board = put(board, cell, piece + 1)
-                    break
-                board = put(board, cell, piece & ~7)
-                cell += 1
