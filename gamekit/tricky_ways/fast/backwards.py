@@ -181,7 +181,7 @@ class Solver:
         lane, left = self._cases_after(level).index((own, theirs)), self._modifications
 
         def worth(board: Board) -> int:
-            return int(tables[left, self.patterns.number(board), lane])
+            return int(tables[left][self.patterns.number(board), lane])
 
         if worth(game.board) + offset - left * self._least < self.gain(game.board, self._free, reds):
             lane, left = self._cases_after(level).index((own - 1, theirs)), left + 1
