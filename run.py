@@ -11,6 +11,7 @@
   python run.py mutate [NAMES]   show that the notebooks catch changed rules
   python run.py findings         make the large study runs again
   python run.py prove            prove again who wins after each first move in Tunnelz
+  python run.py solve [VARIANT]  solve two-seat Tricky Ways again, plain and with penalties
   python run.py lock             pin the dependencies again, in requirements.lock
 
 It needs Python 3.11 or newer and nothing else. To start afresh, delete .venv and .uv.
@@ -38,6 +39,7 @@ FOR_DEVELOPERS = {
     "bench": "benchmarks",
     "mutate": "tools.mutate",
     "findings": "tools.findings",
+    "solve": "tools.solve",
     "prove": "tools.prove",
 }
 

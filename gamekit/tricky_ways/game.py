@@ -18,8 +18,6 @@ from gamekit.tricky_ways.rules import Rules
 from gamekit.tricky_ways.scoring import turn_score
 from gamekit.tricky_ways.turn import Modification, Turn
 
-MODIFICATIONS = Rules.modifications
-
 _NUMBERS = ("no", "one", "two", "three", "four")
 _ORDINALS = ("first", "second", "third", "fourth")
 

@@ -48,9 +48,9 @@ class Modification:
 
     @classmethod
     def parse(cls, text: str) -> Modification:
-        kind, _, rest = " ".join(str(text).lower().split()).partition(" ")
+        kind, _, rest = " ".join(str(text).split()).partition(" ")
         cell, _, pose = rest.partition(" ")
-        return cls(kind, cell, Pose.parse(pose) if pose else None)
+        return cls(kind.lower() if kind.lower() in KINDS else kind, cell, Pose.parse(pose) if pose else None)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.cell}" + ("" if self.pose is None else f" {self.pose}")
@@ -96,7 +96,8 @@ class Turn:
         modifications: list[Modification] = []
         ending: dict[str, str] = {}
         for step in steps:
-            word, *rest = step.lower().split()
+            typed, *rest = step.split()
+            word = typed.lower()
             with files.naming(quoted(step)):
                 if word not in _FORMS:
                     raise NotationError(f"A step begins with one of {', '.join(_FORMS)}. {_EXAMPLE}")

@@ -1,5 +1,6 @@
 """Solve two-seat Version 1 of Tricky Ways from every start, and keep the compact results in data/solved."""
 
+import argparse
 import json
 import time
 from itertools import product
@@ -61,8 +62,11 @@ def solved(penalties: bool) -> dict[str, Any]:
     }
 
 
-def main(*variants: str) -> None:
-    for variant in variants or VARIANTS:
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="python run.py solve", description=__doc__)
+    parser.add_argument("variant", nargs="?", choices=VARIANTS, help="default: both")
+    chosen = parser.parse_args().variant
+    for variant in [chosen] if chosen else VARIANTS:
         began, tables = time.monotonic(), solved(VARIANTS[variant])
         lines = ['"format": 1', f'"command": "python run.py solve {variant}"']
         for name, table in tables.items():
@@ -72,3 +76,7 @@ def main(*variants: str) -> None:
         path.parent.mkdir(exist_ok=True)
         path.write_text("{\n" + ",\n".join(lines) + "\n}\n", "utf-8", newline="\n")
         print(f"{path.name}: {time.monotonic() - began:.0f} s", flush=True)
+
+
+if __name__ == "__main__":
+    main()
