@@ -1,12 +1,14 @@
 """`help(name)` shows an example for each public function and class, and every example runs."""
 
 import doctest
+import inspect
 import pkgutil
 from importlib import import_module
 
 import pytest
 
 import gamekit
+from tests.test_public import MODULES
 
 SOURCES = [module.name for module in pkgutil.walk_packages(gamekit.__path__, "gamekit.")]
 
@@ -18,3 +20,14 @@ def test_examples(name, tmp_path, monkeypatch):
     runner = doctest.DocTestRunner(optionflags=doctest.NORMALIZE_WHITESPACE)
     for test in doctest.DocTestFinder().find(import_module(name), globs={"__name__": "__main__"}):
         assert not runner.run(test).failed  # with no names given, so that each example can be pasted as it is
+
+
+def test_all_that_a_user_calls_has_an_example():
+    public = {
+        f"{name}.{member}": getattr(import_module(name), member)
+        for name in MODULES
+        for member in import_module(name).__all__
+    }
+    called = {name: thing for name, thing in public.items() if inspect.isfunction(thing) or inspect.isclass(thing)}
+    lacking = [name for name, thing in called.items() if ">>>" not in (thing.__doc__ or "")]
+    assert lacking == []

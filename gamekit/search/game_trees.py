@@ -1,4 +1,5 @@
 """The searches of a game tree. They work on any game that has `legal_moves()`, and a seat may move twice running.
+Partners play as one.
 
 A value is for the seat that is to move at the root: 1 for a win, −1 for a loss and 0 for a draw or a shared win.
 Each search also takes `limit`, the most positions that it may examine.
@@ -46,7 +47,7 @@ def minimax(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -> T
             leaf = Verdict(judge.value(node), node)
             yield judged(node, leaf.value)
             return leaf
-        ours, replies = node.state.to_move == judge.seat, []
+        ours, replies = node.state.to_move in judge.side, []
         yield opened(node, ours)
         for move in moves(node.state):
             replies.append((yield from search(after(node, move))))
@@ -74,7 +75,7 @@ def alpha_beta(game: TreeGame, depth: int, evaluate: Evaluation | None = None) -
             leaf = Verdict(judge.value(node), node)
             yield judged(node, leaf.value)
             return leaf
-        ours = node.state.to_move == judge.seat
+        ours = node.state.to_move in judge.side
         yield opened(node, ours, alpha=alpha, beta=beta)
         best = Verdict(-inf if ours else inf, node)
         for move in moves(node.state):
@@ -119,10 +120,16 @@ def monte_carlo_tree_search(
     return tree.most_visited()
 
 
+def side_of(game: TreeGame, seat: int) -> set[int]:
+    """A seat and its partners, if the game's rules have `sides`."""
+    sides = getattr(getattr(game, "rules", None), "sides", ())
+    return next((set(side) for side in sides if seat in side), {seat})
+
+
 def outcome(game: TreeGame, seat: int) -> int:
     """What a finished game is worth to a seat."""
     if seat in game.winners:
-        return 1 if len(game.winners) == 1 else 0
+        return 1 if set(game.winners) <= side_of(game, seat) else 0
     return -1 if game.winners else 0
 
 
@@ -142,6 +149,7 @@ class Judge:
 
     def __init__(self, game: TreeGame, depth: int, evaluate: Evaluation | None) -> None:
         self.seat, self._depth, self._evaluate = game.to_move, checked_int(depth, "depth", 1, MAX_DEPTH), evaluate
+        self.side = side_of(game, self.seat)
 
     def stops_at(self, node: Node) -> bool:
         return node.depth == self._depth or bool(node.state.is_over)

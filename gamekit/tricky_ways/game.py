@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from typing import Literal, Self
 
+from gamekit.core import games
 from gamekit.core.display import Drawn
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.records import Record, Saved, own_classes, play_all
@@ -181,7 +182,7 @@ class Game(Drawn, Saved):
             raise IllegalMoveError(
                 f"The marble cannot stall after {turn.stall} functions: this way has only {len(roll.functions)}."
             )
-        blue, _ = self.marbles[self.to_move - 1]
+        (blue, _), worth = self.marbles[self.to_move - 1], rules.points.of
         return Outcome(
             round=self.round,
             seat=self.to_move,
@@ -189,10 +190,17 @@ class Game(Drawn, Saved):
             roll=roll,
             goal=roll.goal,
             marble="blue" if blue and len(turn.modifications) == rules.modifications else "red",
-            points=sum([rules.points.of(function.kind) for function in roll.functions[: turn.stall]]),
+            points=sum([worth(function.kind) for function in roll.functions[: turn.stall]]),
             penalty=rules.penalties.cost(turn.modifications) if rules.penalties else 0,
             time_cost=rules.timer.cost(turn.seconds) if rules.timer else 0,
         )
+
+    def legal_moves(self) -> list[Turn]:
+        """For the game-tree searches: of the millions of legal turns, the cheapest for each route, best score first.
+
+        Those with the joker are among them. Other turns along the same routes may leave other boards.
+        """
+        return [] if self.is_over else list(games.named(Rules.name).load("engine").candidates(self))
 
     def play(self, turn: Turn | str) -> Self:
         """The game after `turn`, which is played whole or not at all."""

@@ -3,22 +3,25 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cached_property
 from itertools import count, pairwise
-from typing import NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 from gamekit.core.errors import SettingsError, quoted
-from gamekit.core.settings import checked_int
+from gamekit.core.settings import checked_int, set_frozen_fields
 from gamekit.search.problem import DrawnProblem, Edge
 from gamekit.tricky_ways.board import Board, Function, Roll, legal_modifications
 from gamekit.tricky_ways.cubes import POSES, Level
 from gamekit.tricky_ways.frame import BEYOND, CELLS, GOALS, OPPOSITE, SIDE_NAMES, SIDES, cell_named
+from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.layout import Piece
 from gamekit.tricky_ways.routes import Fits, Route, can_fill, ways_onward
 from gamekit.tricky_ways.rules import Rules
 from gamekit.tricky_ways.scoring import Penalties
-from gamekit.tricky_ways.turn import Modification
+from gamekit.tricky_ways.turn import Modification, Turn
 
-__all__ = ["BuildWay", "LongestWay", "Marble", "Stage", "Way"]
+__all__ = ["BuildWay", "GameTree", "LongestWay", "Marble", "Stage", "Way", "evaluate"]
 
 MAX_MODIFICATIONS = 30
 
@@ -218,6 +221,63 @@ class LongestWay(DrawnProblem):
 
     def __repr__(self) -> str:
         return f"LongestWay({self.rules!r}{f', tower={self.tower!r}' if self.tower else ''})"
+
+
+@dataclass(frozen=True)
+class GameTree(DrawnProblem):
+    """A game in which each seat considers only its `width` best-scoring turns, so that the tree is small.
+
+    A move is named by its goal and score, with a star for the joker: `Sb +8*`. The searches take a `Game` too, with a
+    turn for each of the hundreds of routes in reach.
+
+    >>> from gamekit import search, tricky_ways as tw
+    >>> tree = tw.problems.GameTree(tw.Game(tw.Rules(seats=2)), width=3)
+    >>> search.solve(search.minimax(tree, depth=2, evaluate=tw.problems.evaluate)).expanded
+    13
+    """
+
+    game: Game
+    width: int = 3
+
+    def __post_init__(self) -> None:
+        if not isinstance(self.game, Game):
+            raise SettingsError(f"Give a Tricky Ways Game, not {quoted(self.game)}.")
+        set_frozen_fields(self, width=checked_int(self.width, "width", 1, 100_000))
+
+    @cached_property
+    def turns(self) -> dict[str, Turn]:
+        """The turn for which each move stands."""
+        turns: dict[str, Turn] = {}
+        for outcome in map(self.game.judge, self.game.legal_moves()):
+            joker = "*" if len(outcome.turn.modifications) > self.game.rules.modifications else ""
+            turns.setdefault(f"{outcome.goal} {outcome.score:+}{joker}", outcome.turn)
+            if len(turns) == self.width:
+                break
+        return turns
+
+    def legal_moves(self) -> list[str]:
+        return list(self.turns)
+
+    def play(self, move: Turn | str) -> GameTree:
+        return GameTree(self.game.play(self.turns.get(str(move), move)), self.width)
+
+    def __getattr__(self, name: str) -> Any:
+        """All else that a search asks is answered by the game."""
+        if name not in ("is_over", "to_move", "winners", "totals", "rules"):
+            raise AttributeError(name)
+        return getattr(self.game, name)
+
+
+def evaluate(game: Game | GameTree, seat: int) -> float:
+    """A guess for minimax, between -1 and 1: it grows with the lead of `seat` over the best of the other sides.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> tw.problems.evaluate(tw.Game(tw.Rules(seats=2, head_start=(0, 5))), seat=1)
+    -0.33
+    """
+    totals = game.totals
+    lead = totals[seat - 1] - max(totals[side[0] - 1] for side in game.rules.sides if seat not in side)
+    return max(-0.99, min(0.99, round(lead / (10 + abs(lead)), 2)))
 
 
 def _rules(rules: Rules | None) -> Rules | None:

@@ -93,3 +93,19 @@ def test_ways_that_cannot_be_built_are_refused():
         BuildWay(START, tw.Board.parse(". D2 F2/H1 A0 B2/G1f E0 C3").roll("e"))
     with pytest.raises(SettingsError, match="Give rules"):
         LongestWay(2)
+
+
+def test_the_game_tree_searches_take_a_game():
+    game = tw.Game(tw.Rules(seats=2, modifications=1, jokers=0), filled="Na Nb Nc E3 E2 E1 Sa Sb Sc")
+    full, pruned = (search.solve(run(game, 3, tw.problems.evaluate)) for run in (search.minimax, search.alpha_beta))
+    assert full.value == pruned.value and pruned.expanded < full.expanded
+    assert game.judge(full.actions[0]).goal in ("W1", "W2", "W3")
+    assert search.solve(search.monte_carlo_tree_search(game, playouts=5)).actions[0] in game.legal_moves()
+
+
+def test_partners_play_as_one_in_a_game_tree():
+    rules = tw.Rules(teams=True, order="1324" * 3, jokers=0, head_start=(0, 9, 0, 0))
+    tree = tw.problems.GameTree(tw.Game(rules, filled="Na Nb Nc E3 E2 E1 Sa Sb Sc W3"), width=20)
+    ends = [after.play(turn) for after in map(tree.play, tree.legal_moves()) for turn in after.legal_moves()]
+    assert {(1, 3), (2, 4)} <= {end.winners for end in ends}
+    assert search.solve(search.alpha_beta(tree, 2)).value == 1

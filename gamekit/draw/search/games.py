@@ -5,11 +5,13 @@ from typing import Any
 from gamekit.draw.scene import Box, Scene, Text
 from gamekit.draw.search.boards import PAINT, Marks, drawn
 from gamekit.draw.style import BLUE, GREEN, RED, SKY, YELLOW
-from gamekit.draw.tricky_ways.scenes import board_scene
+from gamekit.draw.tricky_ways.scenes import board_scene, game_scene
 from gamekit.draw.tunnelz.flat import layers_scene
+from gamekit.tricky_ways import Game as WaysGame
 from gamekit.tricky_ways.board import Board, Function
 from gamekit.tricky_ways.frame import CELLS
 from gamekit.tricky_ways.problems import BuildWay, LongestWay, Marble
+from gamekit.tricky_ways.problems import GameTree as WaysTree
 from gamekit.tunnelz import Game
 from gamekit.tunnelz.problems import Connection, Finish, GameTree
 
@@ -46,6 +48,12 @@ def _longest_way(problem: LongestWay, marks: Marks, wide: bool) -> Scene:
     roll, needed = problem.roll(way) if way else None, {function.cell for function in way[1:]}
     board = Board(tuple(roll.board[cell] if roll and cell in needed else None for cell in CELLS), problem.rules.cubes)
     return board_scene(board, way=roll if problem.is_goal(way) else way, tunnels=problem.rules.version == 2)
+
+
+@drawn.register
+def _turns(start: WaysGame | WaysTree, marks: Marks, wide: bool) -> Scene:
+    state = marks.last_state(start)
+    return game_scene(state.game if isinstance(state, WaysTree) else state)
 
 
 @drawn.register

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Mapping, Sequence
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Literal
 
 from gamekit.core import runtime
 from gamekit.core.errors import SettingsError, quoted
@@ -89,7 +89,8 @@ def board_scene(
     shapes = [*plan.plan(cubes, filled=marbles, highlight=outlines, tunnels=CELLS if tunnels else (), palette=palette)]
     way = model if way is None and isinstance(model, Roll) else way
     if isinstance(way, Roll):
-        shapes += plan.way(way.functions, ends="goal" if way.goal else "dead end", palette=palette)
+        ends: Literal["goal", "dead end"] = "goal" if way.goal else "dead end"
+        shapes += plan.way(way.functions, ends=ends, palette=palette, worth=way.scoring.of)
     else:
         shapes += plan.way(way or (), palette=palette)
     for place, label in (labels or {}).items():

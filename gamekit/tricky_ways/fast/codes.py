@@ -1,6 +1,6 @@
 """Positions, turns and players as the numbers that the kernels use (see `formats`)."""
 
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, TypeVar
 
 import numpy as np
@@ -38,6 +38,7 @@ _MODIFICATIONS = {
     for number, pose in enumerate(poses)
 }
 _CODES = {(step.kind, step.cell, step.pose): code for code, step in _MODIFICATIONS.items()}
+_TWO_STEPS = 4**MODIFICATION_BITS - 1
 _GOAL_BITS = {goal: 1 << number for number, goal in enumerate(GOALS)}
 
 
@@ -85,13 +86,17 @@ def encode_turn(turn: Turn) -> int:
     return steps | SIDES.index(turn.side) << SIDE_AT | (turn.stall or 0) << STALL_AT | turn.seconds << SECONDS_AT
 
 
+@cache
+def _two_steps(code: int) -> tuple[Modification, ...]:
+    return tuple(_MODIFICATIONS[step] for step in divmod(code, 2**MODIFICATION_BITS)[::-1] if step)
+
+
 def decode_turn(code: int, kind: type[T] = Turn, **more: object) -> T:  # type: ignore[assignment]
     """A turn of that class. A code can only stand for a well-formed turn, so the usual checks are left out."""
-    steps = [code >> at & 2**MODIFICATION_BITS - 1 for at in range(0, SIDE_AT, MODIFICATION_BITS)]
     turn = object.__new__(kind)
     vars(turn).update(
         more,
-        modifications=tuple([_MODIFICATIONS[step] for step in steps if step]),
+        modifications=_two_steps(code & _TWO_STEPS) + _two_steps(code >> 2 * MODIFICATION_BITS & _TWO_STEPS),
         side=SIDES[code >> SIDE_AT & 3],
         seconds=code >> SECONDS_AT,
         stall=code >> STALL_AT & 63 or None,

@@ -21,6 +21,7 @@ from gamekit.tricky_ways.frame import GOALS
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.players import BY_NAME, Planner
 from gamekit.tricky_ways.rules import Rules
+from gamekit.tricky_ways.solver import Candidate, candidate_turns
 from gamekit.tricky_ways.turn import Turn
 
 
@@ -29,6 +30,19 @@ class Engine:
     """See `core.protocols.Engine`. Games under a user's own rules, or with a user's own player, are for the model."""
 
     rules: Rules
+
+    @property
+    def can_log(self) -> bool:
+        """A log begins at the first turn, and a user's own rules may begin later."""
+        return type(self.rules) is Rules or not self.rules.new_game(stream(0, 0, START)).history
+
+    @staticmethod
+    def candidates(game: Game) -> list[Candidate]:
+        """What `Game.legal_moves` gives."""
+        turns = list(candidate_turns(game))
+        if game.has_joker:
+            turns += candidate_turns(game, game.rules.modifications + 1)
+        return sorted(turns, key=lambda turn: -turn.score)
 
     def can_play(self, players: Sequence[Any]) -> bool:
         rules = self.rules

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from functools import partial
 from pathlib import Path
 
+from gamekit.core import runtime
 from gamekit.core.errors import IllegalMoveError, NotationError, SettingsError, quoted
 from gamekit.core.settings import checked_bool, checked_int, name_key
 from gamekit.draw.scene import Scene
 from gamekit.draw.tricky_ways.scenes import game_scene
 from gamekit.tricky_ways import Game, Modification, Rules, Turn
 from gamekit.tricky_ways.frame import CELLS, GOALS, SIDE_NAMES, SIDES
+from gamekit.tricky_ways.players import Planner
 from gamekit.tricky_ways.rules import HANDS
 from gamekit.tricky_ways.turn import KINDS
 from gamekit.widgets.parts.controls import Action
@@ -85,6 +87,8 @@ class TrickyWaysBoard(GameView[Game]):
         self._in_hand: str | None = None  # on the Rules page
         self._step: hints.Step | None = None  # the hint on show
         super().__init__(game or Rules(), players, view, seed, (task, check, turns), _CSS)
+        if Planner.name in self._table.menu and not runtime.compiles():
+            self._table.menu[Planner.name] = Planner(effort=10)  # so that a turn takes a second or two
         self._clock = scoreboard.Clock(self._table, self._new_pacer(), self._corner)
         with self._owning():
             control = partial(self._control, waits=True)
