@@ -1,6 +1,6 @@
 """Tricky Ways: the kernels through `simulate`, beside the plain model and a plain brute force."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import partial
 
 import numpy as np
@@ -8,9 +8,9 @@ import numpy as np
 from benchmarks.measuring import Row, games_per_second, second_worker, seconds
 from gamekit import simulate
 from gamekit import tricky_ways as tw
-from gamekit.core.errors import IllegalMoveError
 from gamekit.core.records import play_all
-from gamekit.tricky_ways.frame import CELLS, SIDES
+from gamekit.tricky_ways.board import legal_modifications
+from gamekit.tricky_ways.frame import SIDES
 
 TARGETS = (
     ("greedy", tw.Rules(), 90_000),
@@ -22,7 +22,22 @@ TARGETS = (
     ("timed", tw.Rules(timer=True), 5_000),
     ("spoiler", tw.Rules(), 1_000),
     ("random", tw.Rules(), None),
+    ("planner", tw.Rules(), 100),
 )
+
+
+class _TwoFree(tw.Penalties):
+    """read only the kinds"""
+
+    def cost(self, modifications: Sequence[tw.Modification]) -> int:
+        return max(0, super().cost(modifications) - 2)
+
+
+class _CostlyCentre(tw.Penalties):
+    """read the cells"""
+
+    def cost(self, modifications: Sequence[tw.Modification]) -> int:
+        return sum(1 for modification in modifications if modification.cell == "b2")
 
 
 def measure() -> Iterator[Row]:
@@ -39,7 +54,12 @@ def measure() -> Iterator[Row]:
 def _plain_model(rules: tw.Rules) -> Iterator[Row]:
     greedy = tw.Greedy()
     in_python = games_per_second(rules, lambda game, rng: greedy(game, rng), workers=1)
-    yield Row("The plain model, with `greedy` called from Python, one core", in_python, "games/s")
+    yield Row("The plain model, with `greedy` called from Python, one core", in_python, "games/s", 834)
+    asking = games_per_second(rules, lambda game, rng: tw.best_turn(game), workers=1)
+    yield Row("The plain model, with a player that calls `best_turn`, one core", asking, "games/s", 834)
+    for kind in (_TwoFree, _CostlyCentre):
+        own = games_per_second(tw.Rules(penalties=kind()), "greedy", workers=1)
+        yield Row(f"Four `greedy` players under a user's penalties that {kind.__doc__}, one core", own, "games/s")
     turns = simulate(rules, games=1).replay(0).history
     replay = seconds(lambda: play_all(tw.Game(rules), turns), repeats=200)
     yield Row("The plain model, replaying turns that are given, one core", 1 / replay, "games/s")
@@ -60,20 +80,8 @@ def _best_turn(rules: tw.Rules) -> Iterator[Row]:
 
 def brute_force(game: tw.Game) -> int:
     """The best score without penalties: roll from every side of every board that three modifications lead to."""
-    steps = [tw.Modification("slide", cell) for cell in CELLS]
-    steps += [
-        tw.Modification(kind, cell, pose) for kind in ("rotate", "jump") for cell in CELLS for pose in game.rules.poses
-    ]
-
-    def after_one_more(board: tw.Board) -> Iterator[tw.Board]:
-        for step in steps:
-            try:
-                yield board.modified(step)
-            except IllegalMoveError:
-                continue
-
     boards = {game.board}
     for _ in range(3):
-        boards = {after for board in boards for after in after_one_more(board)}
+        boards = {board.modified(step) for board in boards for step in legal_modifications(board, game.rules.poses)}
     rolls = (board.roll(side) for board in boards for side in SIDES)
     return max(roll.points for roll in rolls if roll.goal and roll.goal not in game.filled)

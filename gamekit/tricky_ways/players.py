@@ -9,6 +9,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping
 from dataclasses import dataclass
+from functools import lru_cache
 from types import MappingProxyType
 from typing import ClassVar
 
@@ -16,11 +17,12 @@ import numpy as np
 
 from gamekit.core.settings import checked_float, checked_int, checked_name, set_frozen_fields
 from gamekit.tricky_ways.fast.codes import decode_turn, encode_position
-from gamekit.tricky_ways.fast.formats import JOKERS
+from gamekit.tricky_ways.fast.formats import JOKERS, Record
 from gamekit.tricky_ways.fast.kernels.entries import one_outlook
 from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns, kernel_turn, random_turn
+from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns, kernel_player,
+    kernel_turn, random_turn
 from gamekit.tricky_ways.turn import MAX_SECONDS, Turn
 
 MAX_EFFORT = 1_000_000
@@ -36,11 +38,16 @@ class BuiltIn:
         check_playable(game)
         if not tables_for(game.rules).can_judge(game):
             return self._choose(game, rng)
-        name = next(name for name, kind in BY_NAME.items() if isinstance(self, kind))
-        return decode_turn(kernel_turn(game, self, name, draw_key(rng)))
+        settings = _settings(self) if type(self) in BY_NAME.values() else _settings.__wrapped__(self)
+        return decode_turn(kernel_turn(game, settings, draw_key(rng), plans=isinstance(self, Planner)))
 
     def _choose(self, game: Game, rng: np.random.Generator) -> Turn:
         raise NotImplementedError
+
+
+@lru_cache(maxsize=64)  # not for a user's subclass, whose settings may be computed anew each time
+def _settings(player: BuiltIn) -> Record:
+    return kernel_player(player, next(name for name, kind in BY_NAME.items() if isinstance(player, kind)))
 
 
 @dataclass(frozen=True, kw_only=True)

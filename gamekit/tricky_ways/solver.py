@@ -12,7 +12,7 @@ from gamekit.core.errors import IllegalMoveError, SettingsError, quoted
 from gamekit.core.seeding import random_below
 from gamekit.core.settings import checked_int, checked_name
 from gamekit.tricky_ways.fast.codes import decode_turn, encode_board, encode_goals, encode_player, encode_position
-from gamekit.tricky_ways.fast.formats import CANDIDATE, KEYS, LUCK, PLAYER
+from gamekit.tricky_ways.fast.formats import CANDIDATE, KEYS, LUCK, PLAYER, Record
 from gamekit.tricky_ways.fast.kernels.entries import best_turns, one_turn, turns_at_each_price
 from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.frame import GOALS
@@ -135,17 +135,22 @@ def judged_turns(game: Game, joker: int, key: int = 0, longest: bool = False, no
 
 def random_turn(game: Game, key: int) -> Candidate:
     """The first of the random player's turns that the model allows."""
+    settings = kernel_player(None, "random")
     for attempt in range(_ATTEMPTS):
         with contextlib.suppress(IllegalMoveError):
-            code = kernel_turn(game, None, "random", key + attempt)
+            code = kernel_turn(game, settings, key + attempt)
             return _candidate(code, game.judge(decode_turn(code)))
     raise IllegalMoveError(f"These rules allow none of {_ATTEMPTS:,} turns that the rulebook allows here.")
 
 
-def kernel_turn(game: Game, player: object, name: str, key: int) -> int:
-    """The code of the turn that the built-in player `name` takes, with the settings of `player`."""
-    tables, settings = tables_for(game.rules), for_kernel(np.array([encode_player(player, name)], PLAYER))
-    options = scratch.options if name == "planner" else None
+def kernel_player(player: object, name: str) -> Record:
+    """The built-in player `name` with the settings of `player`, as a kernel takes it."""
+    return for_kernel(np.array([encode_player(player, name)], PLAYER))
+
+
+def kernel_turn(game: Game, settings: Record, key: int, *, plans: bool = False) -> int:
+    """The code of the turn that a player with these settings takes."""
+    tables, options = tables_for(game.rules), scratch.options if plans else None
     return one_turn(tables.rules, tables.search, settings, scratch.work, options, encode_position(game), key)
 
 

@@ -1,5 +1,6 @@
 """Positions, turns and players as the numbers that the kernels use (see `formats`)."""
 
+from array import array
 from functools import cache, lru_cache
 from typing import Any, TypeVar
 
@@ -63,9 +64,10 @@ def encode_goals(goals: frozenset[str]) -> int:
 def encode_position(game: Game) -> Record:
     absent = (0,) * (SEATS - game.rules.seats)
     blue, red = zip(*game.marbles, strict=True)
-    state = (encode_board(game.board), encode_goals(game.filled), game.round - 1, game.turns_played)
-    seats = ([seat - 1 for seat in game.turn_order], blue + absent, red + absent, game.scores + absent)
-    return for_kernel(np.array([state + seats], POSITION))
+    numbers = [encode_board(game.board), encode_goals(game.filled), game.round - 1, game.turns_played]
+    numbers += [seat - 1 for seat in game.turn_order]
+    numbers += (*blue, *absent, *red, *absent, *map(round, game.scores), *absent)
+    return for_kernel(np.frombuffer(array("q", numbers), POSITION))
 
 
 def encode_player(player: Any, name: str) -> tuple[Any, ...]:
