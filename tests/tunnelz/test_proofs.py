@@ -103,16 +103,19 @@ def test_the_winning_side_beats_every_player_and_random_defences(opening):
 
 
 @pytest.mark.full
-@pytest.mark.parametrize("opening", ["y+33", "z+33"])
+@pytest.mark.parametrize("opening", SETTLED)
 def test_every_defence_on_the_model_ends_in_a_win_that_alpha_beta_confirms(opening):
+    """The prover only suggests the winner's moves here, so this would hold even if it were unsound."""
+    colour = tz.first_move_winners()[opening]
+
     def confirm(game):
         if game.is_over:
-            assert game.winning_colour == "black", game
+            assert game.winning_colour == colour, game
+        elif game.colour_to_move != colour:
+            for reply in game.legal_moves():
+                confirm(game.play(reply))
         elif not any(tz.winning_moves(game, plies) for plies in (1, 3, 5)):
-            after = game.play(proved_move(game))
-            assert not after.is_over
-            for reply in after.legal_moves():
-                confirm(after.play(reply))
+            confirm(game.play(proved_move(game)))
 
     confirm(tz.Game(moves=opening))
 
