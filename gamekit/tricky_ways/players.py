@@ -21,8 +21,16 @@ from gamekit.tricky_ways.fast.formats import JOKERS, Record
 from gamekit.tricky_ways.fast.kernels.entries import one_outlook
 from gamekit.tricky_ways.fast.tables import scratch, tables_for
 from gamekit.tricky_ways.game import Game
-from gamekit.tricky_ways.solver import TIES, Candidate, check_playable, draw_key, judged_turns, kernel_player,
-    kernel_turn, random_turn
+from gamekit.tricky_ways.solver import (
+    TIES,
+    Candidate,
+    check_playable,
+    draw_key,
+    judged_turns,
+    kernel_player,
+    kernel_turn,
+    random_turn,
+)
 from gamekit.tricky_ways.turn import MAX_SECONDS, Turn
 
 MAX_EFFORT = 1_000_000
