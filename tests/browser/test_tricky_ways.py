@@ -117,9 +117,10 @@ def test_both_boards_fit_a_tablet_and_a_phone(lab):
     for index in (1, 2):
         expect(lab.cell(index).get_by_role("button", name="Undo")).to_have_css("height", "44px")
         assert lab.cell(index).locator(".gk-board").bounding_box()["height"] > 0.6 * 1180
+    lab.page.evaluate("window.jupyterapp.shell.collapseLeft()")  # the file list would fill a phone
     lab.page.set_viewport_size({"width": 390, "height": 844})
     lab.cell(1).get_by_role("button", name="More").click()
-    expect(lab.cell(1).locator(".noUi-base")).to_be_visible()
-    assert lab.cell(1).locator(".noUi-base").bounding_box()["width"] > 100
+    expect(lab.cell(1).locator(".noUi-target")).to_be_visible()
+    assert lab.cell(1).locator(".noUi-target").bounding_box()["width"] > 100
     for index in (1, 2):
         assert lab.cell(index).locator(".gk-board").evaluate("board => board.scrollWidth <= board.clientWidth")
