@@ -40,6 +40,7 @@ def register_game(
     picture: object = None,
     board: object = None,
     puzzles: object = None,
+    panel: object = None,
 ) -> None:
     """Make a game known to studies, pictures and commands. Registering a name again replaces it.
 
@@ -55,6 +56,7 @@ def register_game(
         picture: draws a position.
         board: makes the widget that `gamekit play` shows.
         puzzles: makes puzzles.
+        panel: unlike players by name, which a study calls its "standard" panel.
 
     >>> from gamekit import register_game, tunnelz
     >>> register_game("short-tunnelz", lambda: tunnelz.Rules(blocks=4))
@@ -62,7 +64,7 @@ def register_game(
     if not isinstance(name, str) or not name_key(name):
         raise SettingsError(f'A game needs a name, such as "nim", not {quoted(name)}.')
     parts = {"rules": rules, "position": position, "players": players, "engine": engine, "measures": measures}
-    parts |= {"picture": picture, "board": board, "puzzles": puzzles}
+    parts |= {"picture": picture, "board": board, "puzzles": puzzles, "panel": panel}
     for part, value in parts.items():
         if not (callable(value) or isinstance(value, str | Mapping) or (value is None and part != "rules")):
             raise SettingsError(f'Give the {part} of {name} as itself or as "module:name", not as {quoted(value)}.')

@@ -17,6 +17,7 @@ from gamekit.draw.fonts import families
 from gamekit.draw.scene import text_width
 from gamekit.draw.style import BLUE, GREEN, GREY, INK, ORANGE, PALE, PINK, RED, SKY, YELLOW, plain
 from gamekit.study import StudyResult
+from gamekit.study.present import result_text
 
 SIZE = (9.0, 4.6)
 FONT = 12
@@ -138,11 +139,24 @@ def whole_ticks(axis: Axis) -> None:
     axis.set_major_locator(MaxNLocator(13, integer=True, steps=[1, 2, 4, 5, 10]))
 
 
+def heading(ax: Axes, place: float, words: str) -> None:
+    """Bold words on a row of their own."""
+    font = families(words, rcParams["font.family"])
+    style: dict[str, Any] = {"size": FONT, "weight": "bold", "family": font, "color": inks(ax).strong, "va": "center"}
+    ax.text(0.01, place, words, transform=ax.get_yaxis_transform(), **style)
+
+
+def remark(ax: Axes, point: tuple[float, float], words: str) -> None:
+    """Small words above a point."""
+    style: dict[str, Any] = {"size": FONT - 2, "family": families(words, rcParams["font.family"]), "ha": "center"}
+    ax.annotate(text(words, 24, 1), point, (0, 7), textcoords="offset points", color=inks(ax).soft, **style)
+
+
 def finish(
     ax: Axes, result: StudyResult, rows: pd.DataFrame, title: str, marks: str, keyed: Iterable[tuple[Any, str]] = ()
 ) -> Axes:
     """Give a chart its title, its key, a line that says what its uncertainty is, and its rows as text for nbval."""
-    caption = f"{'Exploratory. ' if result.exploratory else ''}{marks}; {result.seeds:,} seeds"
+    caption = f"{'Exploratory. ' if result.exploratory else ''}{marks}; {result_text.seeds(result, rows['variant'])}"
     table = rows.dropna(axis="columns", how="all").to_csv(index=False, lineterminator="\n", float_format=_rounded)
     facts = f"{title}\n{caption}\nAcross: {ax.get_xlabel()}\n{table.strip()}"
     ink, font = inks(ax), families(facts + ax.get_ylabel(), rcParams["font.family"])

@@ -3,7 +3,7 @@
 Give a chart a `title` that states its finding. `variants` picks some of the study's variants, by name.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any
 
@@ -14,16 +14,29 @@ from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.figure import Figure
 
 from gamekit.core.errors import SettingsError
-from gamekit.core.settings import checked_name
+from gamekit.core.settings import checked_int, checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.figures import new_figure
 from gamekit.draw.style import RED
 from gamekit.study import StudyResult
+from gamekit.study.define.panels import ranked_measures
+from gamekit.study.define.variants import MAX_VARIANTS
 from gamekit.study.estimate import statistics
-from gamekit.study.present import result_text
+from gamekit.study.present import answers, result_text
 
-__all__ = ["ecdf", "estimates", "forest", "heat_map", "histogram", "overview", "score_over_time", "seat_bars"]
+__all__ = [
+    "ecdf",
+    "estimates",
+    "forest",
+    "heat_map",
+    "histogram",
+    "overview",
+    "panel",
+    "ranking",
+    "score_over_time",
+    "seat_bars",
+]
 
 _MOST_BINS = 60
 _MOST_SERIES = 6
@@ -51,7 +64,7 @@ def histogram(
         bars = ax.bar(middles, shares, np.diff(edges)[seen], facecolor=(colour, 0.35), edgecolor=colour, hatch=hatch)
         lines: Any = own["score"], own["low"], own["high"]
         if not np.isin(own["score"], middles).all():  # of a bin that joins several scores, only the mean is known
-            lines = middles, *statistics.share_interval(shares, result.seeds)
+            lines = middles, *statistics.share_interval(shares, result.seeds_by_variant[str(name)])
         ax.vlines(*lines, color=parts.inks(ax).strong, linewidth=1.5)
         keyed.append((bars, str(name)))
     _score_axes(ax, rows, "Share of all final scores")
@@ -254,11 +267,105 @@ def forest(
         keyed.append((ax.axvspan(-margin, margin, color=ink.faint, zorder=0), "margin"))
     parts.scale(ax.xaxis, result, name)
     variant = rows["variant"].iloc[0] if rows["variant"].nunique() == 1 else "variant"
-    ax.set_xlabel(
-        parts.text(f"{parts.quantity(result, name)}: {variant} minus {result.variants()['variant'].iloc[0]}", 56)
-    )
+    baseline = rows["baseline"].iloc[0] if rows["baseline"].nunique() == 1 else "its baseline"
+    ax.set_xlabel(parts.text(f"{parts.quantity(result, name)}: {variant} minus {baseline}", 56))
     marks = "Lines: paired 95% intervals, corrected"
-    return parts.finish(ax, result, rows, title or f"Differences in {name}", marks, keyed)
+    return parts.finish(ax, result, rows.drop(columns="baseline"), title or f"Differences in {name}", marks, keyed)
+
+
+def panel(
+    result: StudyResult,
+    measure: str,
+    *,
+    subject: str | None = None,
+    against: str | None = None,
+    variants: Variants = None,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """`result.answer` as a chart: which way a measure goes for each member of the panel.
+
+    `variants` are named without a member.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, panel=["random"], games=20).run()
+    >>> ax = draw.charts.panel(result, "seat gap")
+    """
+    if not parts.checked(result).panel:
+        raise SettingsError('This chart needs a study with a panel, as in Study(…, panel="standard").')
+    rows = parts.of_variants(answers.directions(result, measure, subject, against), variants)
+    name, blocks = rows["measure"].iloc[0], rows.groupby(["variant", "subject"], sort=False)
+    rows = pd.concat([own for _, own in blocks], ignore_index=True)
+    # Each block of members has a line above it, for its heading.
+    rows.index += rows.groupby(["variant", "subject"], sort=False).ngroup() + 1
+    ax, keyed = parts.axes(ax, parts.height_for(len(rows) + len(blocks))), []
+    ink = parts.inks(ax)
+    looks: dict[str, dict[str, Any]] = {
+        answers.HIGHER: {"fmt": ">", "color": RED},
+        answers.LOWER: {"fmt": "<", "color": ink.series[0]},
+        answers.SAME: {"fmt": "s", "color": ink.series[2]},
+        answers.UNSETTLED: {"fmt": "o", "color": ink.soft, "markerfacecolor": ax.get_facecolor()},
+    }
+    for way, own in rows.groupby("way"):
+        line = ax.errorbar(own["value"], own.index, xerr=parts.errors(own, "value"), capsize=4, ms=9, **looks[str(way)])
+        keyed.append((line[0], str(way)))
+    places = rows.index.to_numpy()
+    level = ax.vlines(rows.get("fair", 0), places - 0.5, places + 0.5, ink.strong, linewidth=1.2)
+    for (variant, about), own in rows.groupby(["variant", "subject"], sort=False):
+        heading = f"{variant}, {about}" if about else str(variant)
+        parts.heading(ax, own.index[0] - 1, f"{parts.text(heading, 48, 1)}: {answers.overall(own['way'])}")
+    ax.set_yticks(places, [parts.text(member, 24, 1) for member in rows["member"]])
+    ax.set_ylim(places[-1] + 0.6, -0.6)
+    parts.scale(ax.xaxis, result, name)
+    if "fair" in rows:
+        keyed.append((level, "fair"))
+    else:
+        baseline = rows["baseline"].iloc[0] if rows["baseline"].nunique() == 1 else "each group's baseline"
+        ax.set_xlabel(parts.text(f"{parts.quantity(result, name)}: change from {baseline}", 64))
+    marks = "Lines: 95% intervals that hold together"
+    return parts.finish(ax, result, rows, title or f"{name.capitalize()} over the panel", marks, keyed)
+
+
+def ranking(
+    result: StudyResult,
+    minimise: str | None = None,
+    *,
+    maximise: str | None = None,
+    at_most: Mapping[str, float] | None = None,
+    at_least: Mapping[str, float] | None = None,
+    top: int = 8,
+    title: str = "",
+    ax: Axes | None = None,
+) -> Axes:
+    """`result.ranking` as a chart: the worst cases of the `top` variants of each group, and of its baseline.
+
+    >>> from gamekit import Study, draw, tunnelz
+    >>> result = Study.grid(tunnelz.Rules, {"blocks": [4, 6]}, panel=["random"], games=20).run()
+    >>> ax = draw.charts.ranking(result, "seat gap")
+    """
+    rank = answers.goal(parts.checked(result), minimise, maximise, at_most, at_least)
+    rows, name = _ranked(result, rank, checked_int(top, "top", 1, MAX_VARIANTS)), ranked_measures(rank)[0]
+    rows.index += (rows["rank"] == 1).cumsum() * 0.6  # room between the groups
+    ax, keyed = parts.axes(ax, parts.height_for(round(1.3 * len(rows)) + 1)), []
+    ink = parts.inks(ax)
+    for allowed, own in rows.groupby("allowed"):
+        look = {"color": ink.series[0]} if allowed else {"color": ink.soft, "markerfacecolor": ax.get_facecolor()}
+        line = ax.errorbar(own["worst"], own.index, xerr=parts.errors(own, "worst"), fmt="o", capsize=4, ms=8, **look)
+        keyed += [] if rows["allowed"].all() else [(line[0], "within the limits" if allowed else "outside them")]
+    for place, worst, who in zip(rows.index, rows["worst"], rows["worst_for"], strict=True):
+        parts.remark(ax, (worst, place), who)
+    labels = [parts.text(f"{row.rank}. {row.variant}", 36, 2) for row in rows.itertuples()]
+    ax.set_yticks(rows.index, labels, linespacing=1.05)
+    ax.set_ylim(rows.index[-1] + 0.5, rows.index[0] - 0.8)
+    ax.margins(x=0.1)
+    ax.grid(axis="x")
+    parts.scale(ax.xaxis, result, name)
+    return parts.finish(ax, result, rows, title or f"Worst case of {name}", "Lines: 95% intervals", keyed)
+
+
+def _ranked(result: StudyResult, rank: Mapping[str, Any], top: int = 8) -> pd.DataFrame:
+    rows = answers.ranking(result, rank)
+    return rows[(rows["rank"] <= top) | rows["variant"].isin(answers.groups(result))].reset_index(drop=True)
 
 
 def heat_map(
@@ -324,7 +431,14 @@ def overview(result: StudyResult) -> list[tuple[Figure, str]]:
 
 def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, str]]:
     """Each chart, with its height in rows."""
-    variants = len(result.variants())
+    variants, differences = len(result.variants()), result.differences()
+    rank = result.settings.get("rank", {})
+    if rank and (rows := len(_ranked(result, rank))) <= _MOST_ROWS:
+        yield ranking, round(1.3 * rows) + 1, "The best variants by their worst case, which is named at each point."
+    for name in dict.fromkeys([*ranked_measures(rank)[:1], "seat gap", *result.settings["margins"]]):
+        if result.panel and 0 < (rows := (differences["measure"] == name).sum()) <= _MOST_ROWS:
+            sentence = f"How {name} changes for each member of the panel, against that member's own baseline."
+            yield partial(panel, measure=name), rows + rows // len(result.panel), sentence
     if variants <= _MOST_SERIES:
         yield seat_bars, 8, "Each seat's share of the wins. In a fair game every bar reaches the dashed line."
         if result.distribution()["score"].nunique() > 2:
@@ -333,15 +447,15 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
         sentence = result.about("seat gap").note
         if len(result.parameters) > 1:
             columns = result.variants()[result.parameters[-1]].nunique()
-            yield partial(heat_map, measure="seat gap"), 2 * variants // columns + 2, sentence
+            if not result.panel or variants // columns <= _MOST_ROWS:
+                yield partial(heat_map, measure="seat gap"), 2 * variants // columns + 2, sentence
         else:
             yield partial(estimates, measure="seat gap"), variants, sentence
     if (name := "win share by player") in result.measures and (rows := len(result.estimates(name))) <= _MOST_ROWS:
         yield partial(estimates, measure=name), rows, "Each player's share of the wins, per seat held."
-    differences = result.differences()
     shown = result_text.worth_showing(result, ("score", "win share by seat"))
     for name in (name for name in shown if name in ("score", "win share by seat", *result.settings["margins"])):
-        if 0 < len(own := differences[differences["measure"] == name]) <= _MOST_ROWS:
+        if not result.panel and 0 < len(own := differences[differences["measure"] == name]) <= _MOST_ROWS:
             verdicts = "; ".join(f"{verdict}: {count}" for verdict, count in own["verdict"].value_counts().items())
             yield partial(forest, measure=name), len(own), f"Differences from the baseline in {name} ({verdicts})."
     if "running lead" in result.measures:

@@ -2,12 +2,14 @@ from .comparison import Study
 from .define.measures import Measure
 from .define.variants import Variant
 from .play.simulation import PlayerError, Simulation, simulate
+from .present.answers import Answer
 from .present.result import StudyResult
 from .published import Rerun, rerun
 from .store import StoreError
 from .study_file import load_study
 
 __all__ = [
+    "Answer",
     "Measure",
     "PlayerError",
     "Rerun",

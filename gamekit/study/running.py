@@ -35,18 +35,26 @@ def run(
     executor: Executor | None = None,
     store: FilePath | None = None,
     progress: bool = True,
+    parts: Sequence[Sequence[Match]] = (),
 ) -> Generator[tuple[range, list[D]], None, None]:
     """Yield each span of `games` in order, with `digest` of every match's games in that span.
 
     The digests are made where the games are played. The spans depend on the matches alone, so sums over them are
     the same to the last bit on any workers, and after resuming. Games that `store` has are read, and the others
     added to it. Closing the generator cancels the rest.
+
+    If these are only some of a study's matches, `parts` has them all, in sets that are played together.
     """
     workers = pools.count(workers, executor)
-    size, checker = _chunk_games(matches), checking.Checker()
+    checker, sizes = checking.Checker(), dict[Match, int]()
+    for part in parts or [matches]:
+        sizes |= dict.fromkeys(part, _chunk_games(part))
     with ExitStack() as stack:
-        folder = None if store is None else stack.enter_context(opened(store, matches, size, checker))
-        size = folder.chunk_games if folder else size
+        folder = None if store is None else stack.enter_context(opened(store, sizes))
+        if folder:
+            for match in matches:
+                folder.check_games(match, checker)
+        size = min(folder.chunk_games(match) if folder else sizes[match] for match in matches)
         tasks = (
             partial(_work, match, _revision(match), span, folder.chunk(match, span.start) if folder else None, digest)
             for span in _spans(games, size)

@@ -24,7 +24,19 @@ from gamekit.study.define.variants import Variant, check_count, grid
 
 FORMAT = 1
 
-_OF_STUDY = ("name", "games", "seed", "rotate", "compare", "margins", "precision")
+_OF_STUDY = (
+    "name",
+    "games",
+    "seed",
+    "rotate",
+    "compare",
+    "margins",
+    "precision",
+    "within",
+    "panel",
+    "member_games",
+    "rank",
+)
 _KEYS = ("format", "game", "players", *_OF_STUDY, "rules", "variants", "grid", "cases")
 _STATEMENT = re.compile(r"\s*+(\[[^,]*\]\s*(#.*)?$|[^#=]+=)")
 """A line that begins a heading or a setting."""
@@ -77,7 +89,7 @@ def _study(table: dict[str, Any], folder: Path) -> Study:
     files.check_format(table, FORMAT, "study file")
     game = _Game(next((value for key, value in table.items() if name_key(key) == "game"), None), table, folder)
     for key in table:
-        if name_key(key) in map(name_key, game.keys) and name_key(key) not in _KEYS:
+        if name_key(key) in map(name_key, game.keys) and name_key(key) not in map(name_key, _KEYS):
             raise SettingsError(f"{key} must be under [rules], or under a variant's heading: it is one of the rules.")
     table = known_keys(table, _KEYS, "key of a study")
     if not isinstance(table.get("name", ""), str):
@@ -153,7 +165,7 @@ class _Game:
         """What stands under one heading, with each key in its proper spelling."""
         table = _table(section, "The rules go under a heading such as [variants.plain], a setting to a line.")
         for key in table:
-            if name_key(key) in _KEYS and name_key(key) not in map(name_key, self.keys):
+            if name_key(key) in map(name_key, _KEYS) and name_key(key) not in map(name_key, self.keys):
                 raise SettingsError(f"{key} must be above the first heading: it belongs to the whole study.")
         return known_keys(table, self.keys, "setting")
 

@@ -10,6 +10,7 @@ _games.register_game(
     "gamekit.tricky_ways.rules:Rules",
     position="gamekit.tricky_ways.game:Game",
     players="gamekit.tricky_ways.players:BY_NAME",
+    panel="gamekit.tricky_ways.players:PANEL",
     engine="gamekit.tricky_ways.fast.engine:Engine",
     picture="gamekit.draw.tricky_ways.scenes:game_scene",
     measures="gamekit.tricky_ways.measures:MEASURES",

@@ -66,6 +66,8 @@ def report_html(result: StudyResult, source: str = "", command: str = "") -> str
         settings_text=json.dumps(settings, indent=2, ensure_ascii=False),
         variants=variants.to_dict("records"),
         notes=result_text.notes(result, []),
+        baselines=result_text.compared_with(result),
+        seeds=result_text.seeds(result).removesuffix(" seeds"),
         exact_up_to=EXACT_UP_TO,
         verdicts=differences["verdict"][differences["measure"].isin(main)].value_counts().to_dict(),
         charts=pictures,

@@ -44,12 +44,12 @@ def interval_table(result: StudyResult, name: str, axis: Axis | None = None) -> 
         return round(100 * (value - low) / (high - low), 2) if high > low else 50
 
     summary = result.summary()
-    baseline = summary["variant"].iloc[0]
+    baselines = result_text.compared_with(result)
     rows = [
         {
             **_words(row, result.about(name)),
             "bar": {end: percent(row[end]) for end in ("low", "estimate", "high", "fair") if pd.notna(row[end])},
-            "is_baseline": row["variant"] == baseline,
+            "is_baseline": row["variant"] in baselines,
         }
         for row in summary[summary["measure"] == name].to_dict("records")
     ]

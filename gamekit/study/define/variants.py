@@ -4,12 +4,13 @@ import dataclasses
 import itertools
 import math
 from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 import numpy as np
 
-from gamekit.core.errors import LimitError, SettingsError, quoted
+from gamekit.core.errors import GamekitError, LimitError, SettingsError, quoted
 from gamekit.core.files import naming
 from gamekit.core.measures import Measure
 from gamekit.core.protocols import Rules
@@ -75,12 +76,28 @@ def grid(make_rules: Callable[..., Rules], parameters: Mapping[str, Any]) -> dic
         with naming(f"Variant {quoted(name)}"):
             if name in variants:
                 raise SettingsError("The grid lists a value twice. Keep one.")
-            settings = _nested({**parameters, **point}.items())
-            players = next((settings.pop(key) for key in list(settings) if name_key(key) == "players"), None)
-            variants[name] = Variant(
-                call_with_settings(make_rules, settings, "setting of the rules"), players, parameters=shown
-            )
+            try:
+                variants[name] = Variant(*_made(make_rules, {**parameters, **point}), parameters=shown)
+            except SettingsError as error:
+                if hint := _nesting_hint(make_rules, {**parameters, **point}, varied):
+                    raise SettingsError(f"{error} {hint}") from None
+                raise
     return variants
+
+
+def _made(make_rules: Callable[..., Rules], point: Mapping[str, Any]) -> tuple[Rules, object]:
+    settings = _nested(point.items())
+    players = next((settings.pop(key) for key in list(settings) if name_key(key) == "players"), None)
+    return call_with_settings(make_rules, settings, "setting of the rules"), players
+
+
+def _nesting_hint(make_rules: Callable[..., Rules], point: Mapping[str, Any], varied: Mapping[str, Any]) -> str:
+    """Advice, if the rules would take one of the grid's lists as a single value."""
+    for key, values in varied.items():
+        with suppress(GamekitError, TypeError):
+            _made(make_rules, {**point, key: values})
+            return f"In a grid, a flat list holds values to try. To give {key} as one value, nest it: [{list(values)}]."
+    return ""
 
 
 def plain_value(value: object) -> object:

@@ -153,6 +153,12 @@ def gap_difference(changes: Moments, shape: Sequence[int], alpha: float) -> tupl
     return float(mean.min(axis=1).max()), float(low.max(axis=0).min()), float(high.min(axis=1).max())
 
 
+def stretch(seeds: ArrayLike, count: ArrayLike) -> Floats:
+    """How much further intervals must reach, so that `count` of them hold together (Bonferroni)."""
+    freedom = np.asarray(seeds) - 1
+    return np.asarray(special.stdtrit(freedom, ALPHA / 2 / np.asarray(count)) / special.stdtrit(freedom, ALPHA / 2))
+
+
 def verdict(low: float, high: float, margin: float | None) -> str:
     """What an interval for a difference shows. One that is real but within the margin is equivalent."""
     if margin is not None and -margin <= low and high <= margin:

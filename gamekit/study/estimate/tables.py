@@ -39,16 +39,16 @@ def frame(table: str, rows: Iterable[Sequence[Any]]) -> pd.DataFrame:
 
 @dataclass(frozen=True)
 class Estimator:
-    """Makes the tables of a result. The first tally is the baseline's."""
+    """Makes the tables of a result. `baselines` names each variant's baseline."""
 
     tallies: Mapping[str, Tally]
+    baselines: Mapping[str, str]
     measures: Mapping[str, Measure]
     margins: Mapping[str, float]
     alpha: float
 
-    @property
-    def baseline(self) -> Tally:
-        return next(iter(self.tallies.values()))
+    def _baseline(self, tally: Tally) -> Tally:
+        return self.tallies[self.baselines[tally.seatings[0].variant]]
 
     def tables(self) -> dict[str, pd.DataFrame]:
         by_variant = {
@@ -73,7 +73,7 @@ class Estimator:
             keys.append(_GAP)
         if len(labels := list(tally.seats_held)) > 1:
             # A difference must be between the figures that are shown, so the baseline says who is the strongest.
-            judge = self.baseline if _skill_is_compared(tally, self.baseline) else tally
+            judge = self._baseline(tally) if _skill_is_compared(tally, self._baseline(tally)) else tally
             shares = judge.levels[(Key("win share by player", label) for label in labels)].mean
             keys.append(Key(SKILL, labels[shares.argmax()]))
         order = {name: place for place, name in enumerate(self.measures)}
@@ -114,19 +114,19 @@ class Estimator:
         paired = {key for key, (seeds, *_) in tally.differences.columns.items() if seeds >= 2}
         if tally.lead_differences.columns:
             paired.add(_GAP)
-        if not _skill_is_compared(tally, self.baseline):
+        if not _skill_is_compared(tally, self._baseline(tally)):
             paired = {key for key in paired if key.measure != SKILL}
-        if tally.seats != self.baseline.seats:
+        if tally.seats != self._baseline(tally).seats:
             paired = {key for key in paired if not about(key.measure, self.measures).needs_equal_seats}
-        return [key for key in self._figures(self.baseline) if key in paired]
+        return [key for key in self._figures(self._baseline(tally)) if key in paired]
 
     def _differences(self) -> Iterator[Row]:
         """All differences of a study share `alpha` equally (Bonferroni), so their intervals hold together."""
-        baseline, (_, *others) = self.baseline, self.tallies
+        others = [name for name in self.tallies if self.baselines[name] != name]
         comparisons = {name: self._comparisons(self.tallies[name]) for name in others}
         alpha = self.alpha / max(sum(map(len, comparisons.values())), 1)
         for name, keys in comparisons.items():
-            tally = self.tallies[name]
+            tally, baseline = self.tallies[name], self.tallies[self.baselines[name]]
             found = self._intervals(tally.differences, keys, baseline, alpha, paired=True)
             if _GAP in keys:
                 changes = tally.lead_differences[tally.lead_differences.columns]

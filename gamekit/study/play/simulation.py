@@ -144,16 +144,19 @@ def simulate(
     ((40, 5), True)
     """
     match = Match.of(rules, players, seed)
-    games = checked_int(games, "games", 1, MAX_GAMES)
-    workers = pools.count(workers, executor)
-    table_bytes, what = games * rules.seats * _SCORE_ROW, f"Simulating {games:,} games"
+    return simulated(match, range(checked_int(games, "games", 1, MAX_GAMES)), workers, executor)
+
+
+def simulated(match: Match, numbers: range, workers: int | None = None, executor: Executor | None = None) -> Simulation:
+    games, workers = len(numbers), pools.count(workers, executor)
+    table_bytes, what = games * match.rules.seats * _SCORE_ROW, f"Simulating {games:,} games"
     _check_memory(table_bytes, what)
 
     # A task is a quarter of a second at most, and small enough that all workers finish at about the same time.
     longest = (match.games_per_second or 200) / 4
     shortest = longest / 64 if match.games_per_second else 1
     size = max(1, int(min(longest, max(shortest, games / (16 * workers)))))
-    tasks = (partial(_play, match, span) for span in playing.cut(range(games), size))
+    tasks = (partial(_play, match, span) for span in playing.cut(numbers, size))
 
     batches, checker = list[Batch](), checking.Checker()
     with console.progress_bar(games) as advance, closing(pools.in_order(tasks, workers, executor)) as results:
@@ -162,7 +165,7 @@ def simulate(
             if not batches:  # only now is the log's size known; joining the batches will copy it
                 _check_memory(table_bytes + 2 * games * batch.log[0].nbytes, what)
             if caution := playing.caution(match, batch):
-                warnings.warn(caution, stacklevel=2)
+                warnings.warn(caution, stacklevel=3)
             batches.append(batch)
             advance(len(batch.lengths))
     return Simulation(match, playing.joined(batches))

@@ -19,7 +19,13 @@ DAMAGE = (ArithmeticError, AttributeError, LookupError, RecursionError, StopIter
 _KIND = "gamekit study result"
 
 
-def write(settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> str:
+Run = tuple[dict[str, Any], Mapping[str, pd.DataFrame]]
+"""Settings and tables."""
+
+
+def write(run: Run, confirmation: Run | None = None) -> str:
+    settings, tables = run
+
     def lines(entries: Mapping[str, str]) -> str:
         return "{\n" + ",\n".join(f"{_json(key)}:{text}" for key, text in entries.items()) + "\n}"
 
@@ -31,15 +37,21 @@ def write(settings: Mapping[str, Any], tables: Mapping[str, pd.DataFrame]) -> st
     described = {key: _json(value) for key, value in settings.items()}
     described["variants"] = lines({name: _json(variant) for name, variant in settings["variants"].items()})
     head = {"kind": _json(_KIND), "format": _json(FORMAT), "settings": lines(described)}
-    return lines(head | {name: rows(table) for name, table in tables.items()}) + "\n"
+    fresh = {"confirmation": write(confirmation).rstrip()} if confirmation else {}
+    return lines(head | {name: rows(table) for name, table in tables.items()} | fresh) + "\n"
 
 
 def _json(value: object) -> str:
     return json.dumps(value, ensure_ascii=False, separators=(",", ":"))
 
 
-def read(text: str) -> tuple[dict[str, Any], dict[str, pd.DataFrame]]:
+def read(text: str) -> tuple[Run, Run | None]:
+    """A run, and its confirmation if it has one."""
     content = json.loads(text)
+    return _run(content), _run(content["confirmation"]) if "confirmation" in content else None
+
+
+def _run(content: Any) -> Run:
     if not isinstance(content, dict) or content.get("kind") != _KIND:
         raise FileFormatError("This is not a study result. Such a file is written by StudyResult.save.")
     files.check_format(content, FORMAT, "study result")

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
@@ -13,33 +13,40 @@ from gamekit.core.words import counted
 from gamekit.study.define.measures import HEADLINE
 from gamekit.study.estimate import statistics
 from gamekit.study.play.distinct import EXACT_UP_TO
-
-if TYPE_CHECKING:
-    from gamekit.study.present.result import StudyResult
+from gamekit.study.present.result_tables import ResultTables
 
 FEW_SEEDS = 200
 
 _WIDTH = 110
 _MANY_VARIANTS = 6
+_MOST_LISTED = 30
 _BRIEF = ("score", "seat gap", "skill reward")
 _OUT_OF_REACH = 20
 """A difference that needs this many times the seeds is so far inside its noise that their number is a guess."""
 
 
-def describe(result: StudyResult) -> str:
+def describe(result: ResultTables, conclusions: Sequence[str]) -> str:
     settings, variants = result.settings, result.variants()
     rows = result.summary()
     rows = rows[rows["measure"].isin(worth_showing(result, HEADLINE if len(variants) <= _MANY_VARIANTS else _BRIEF))]
     lines = _aligned([_cells(row, result.about(row["measure"])) for row in rows.to_dict("records")])
 
     title = f"{result.name or 'Study'}{' (exploratory)' if result.exploratory else ''}"
-    text = [f"{title}: {variants['games'].sum():,} games on {result.seeds:,} seeds, from seed {settings['seed']}."]
+    text = [f"{title}: {variants['games'].sum():,} games on {seeds(result)}, from seed {settings['seed']}."]
     key = "Brackets hold 95% intervals."
     if compared := len(result.differences()):
         key += f" Differences from the baseline are paired, and corrected for {counted(compared, 'comparison')}."
     text.append(key)
-    for place, variant in enumerate(variants.to_dict("records")):
-        role = " (baseline)" if place == 0 and len(variants) > 1 else ""
+    text += ["", *map(wrapped, conclusions)] if conclusions else []
+    baselines, firsts = result.baselines, compared_with(result)
+    if result.panel and len(variants) > _MOST_LISTED:
+        text += ["", f"For all {len(variants):,} variants and members, see answer(), ranking() and table()."]
+        variants = variants[:0]
+    for variant in variants.to_dict("records"):
+        baseline = baselines[variant["variant"]]
+        role = " (baseline)" if variant["variant"] in firsts else ""
+        if baseline != variant["variant"] and len(firsts) > 1:
+            role = f" (against {baseline})"
         about = "about " if variant["distinct_games"] > EXACT_UP_TO else ""
         text += [
             "",
@@ -48,13 +55,28 @@ def describe(result: StudyResult) -> str:
             f"with {counted(variant['distinct_scores'], 'distinct final score')}",
             *(line for line, name in zip(lines, rows["variant"], strict=True) if name == variant["variant"]),
         ]
-    remarks = [f"Caution: {warning}" for warning in result.warnings]
+    remarks = [f"Caution: {warning}" for warning in warnings(result)]
     remarks += [f"Note: {note}" for note in notes(result, rows["measure"])]
-    wrapped = [textwrap.fill(remark, _WIDTH, subsequent_indent="  ") for remark in remarks]
-    return "\n".join([*text, *([""] if remarks else []), *wrapped])
+    return "\n".join([*text, *([""] if remarks else []), *map(wrapped, remarks)])
 
 
-def worth_showing(result: StudyResult, usual: Sequence[str] = HEADLINE) -> list[str]:
+def wrapped(remark: str) -> str:
+    return textwrap.fill(remark, _WIDTH, subsequent_indent="  ")
+
+
+def seeds(result: ResultTables, variants: Iterable[str] = ()) -> str:
+    """How many these variants have, or all do."""
+    played = result.seeds_by_variant
+    counts = [played[name] for name in variants if name in played] or played.values()
+    return f"{min(counts):,} to {max(counts):,} seeds" if min(counts) < max(counts) else f"{max(counts):,} seeds"
+
+
+def compared_with(result: ResultTables) -> set[str]:
+    """The baselines that have another variant in their group."""
+    return {baseline for name, baseline in result.baselines.items() if baseline != name}
+
+
+def worth_showing(result: ResultTables, usual: Sequence[str] = HEADLINE) -> list[str]:
     """The measures that the user asked for, and those of the `usual` ones that tell anything in this game."""
     settings, rows = result.settings, result.estimates()
     default = set(HEADLINE) if set(HEADLINE) <= set(settings["compare"]) else set()
@@ -85,7 +107,7 @@ def with_interval(measure: Measure, value: float, low: float, high: float, *, si
     return middle, f"[{left}, {right}]"
 
 
-def side_by_side(result: StudyResult, estimates: pd.DataFrame) -> pd.DataFrame:
+def side_by_side(result: ResultTables, estimates: pd.DataFrame) -> pd.DataFrame:
     columns: dict[str, dict[str, str]] = {}
     for row in estimates.to_dict("records"):
         cell = with_interval(result.about(row["measure"]), row["estimate"], row["low"], row["high"])
@@ -120,7 +142,7 @@ def _aligned(rows: Sequence[Sequence[str]]) -> list[str]:
     return [layout.format(*(x for pair in zip(row, widths, strict=True) for x in pair)).rstrip() for row in rows]
 
 
-def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
+def notes(result: ResultTables, measures: Iterable[str]) -> Iterator[str]:
     yield from (note for note in dict.fromkeys(result.about(name).note for name in measures) if note)
     if "skill reward" in result.measures and result.settings["rotate"]:
         yield "Seat effects are those at this table: the more that skill decides, the more equal the seats look."
@@ -133,7 +155,7 @@ def notes(result: StudyResult, measures: Iterable[str]) -> Iterator[str]:
         yield "Win shares and other figures by seat are compared only between variants with equally many seats."
 
 
-def warnings(result: StudyResult) -> Iterator[str]:
+def warnings(result: ResultTables) -> Iterator[str]:
     settings, variants = result.settings, result.variants().set_index("variant")
     if result.exploratory:
         yield (
@@ -141,16 +163,17 @@ def warnings(result: StudyResult) -> Iterator[str]:
             "Confirm it with a full run on another seed."
         )
     elif result.imprecise:
-        yield f"{result.seeds:,} seeds did not give the precision asked for in {', '.join(result.imprecise)}."
-    if result.seeds < FEW_SEEDS:
-        yield f"With only {result.seeds} seeds, the intervals of skewed measures can be too narrow."
+        yield f"{seeds(result)} did not give the precision asked for in {', '.join(result.imprecise)}."
+    played = pd.Series(result.seeds_by_variant)
+    if played.min() < FEW_SEEDS:
+        yield f"With only {played.min()} seeds, the intervals of skewed measures can be too narrow."
 
     # A game that is only won or lost has few final scores however varied its play.
     has_points = result.distribution().groupby("variant").size().reindex(variants.index) > variants["seats"].clip(
         lower=3
     )
-    few_games = variants["distinct_games"] < result.seeds / 2
-    few_scores = variants["distinct_scores"] < (3.0 ** variants["seats"]).clip(upper=result.seeds / 20)
+    few_games = variants["distinct_games"] < played / 2
+    few_scores = variants["distinct_scores"] < (3.0 ** variants["seats"]).clip(upper=played / 20)
     if (repetitive := variants[few_games | (few_scores & has_points)]).size:
         cases = [
             f"{row['variant']!r} has {counted(row['distinct_games'], 'distinct game')} and "

@@ -4,7 +4,7 @@ import hashlib
 import json
 import platform
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from importlib.metadata import PackageNotFoundError, version
 from itertools import chain, islice, zip_longest
@@ -38,7 +38,7 @@ def versions() -> dict[str, str]:
 
 
 @contextmanager
-def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int, checker: Checker) -> Iterator["Store"]:
+def opened(folder: files.FilePath, chunk_games: Mapping[Match, int]) -> Iterator["Store"]:
     """The store for these matches, locked against other runs. The system frees the lock if this process dies."""
     path = Path(folder).expanduser()
     lock = FileLock(path / ".lock", blocking=False, thread_local=False)
@@ -55,9 +55,9 @@ def opened(folder: files.FilePath, matches: Sequence[Match], chunk_games: int, c
                 raise
     try:
         with _reporting(f"Cannot use the folder {path}"):
-            store = Store(path, matches, chunk_games, locked=lock.is_locked)
-            for match in matches:
-                store.check_games(match, checker)
+            least = min(chunk_games.values())
+            larger = {match.variant: games for match, games in chunk_games.items() if games > least}
+            store = Store(path, list(chunk_games), least, larger, locked=lock.is_locked)
         yield store
     finally:
         lock.release()
@@ -74,8 +74,18 @@ def _reporting(failure: str, advice: str = "") -> Iterator[None]:
 class Store:
     """Reads and writes the files. It is made by `opened`."""
 
-    def __init__(self, folder: Path, matches: Sequence[Match], chunk_games: int, *, locked: bool) -> None:
-        self.folder, self.chunk_games, self._locked = folder, chunk_games, locked
+    def __init__(
+        self,
+        folder: Path,
+        matches: Sequence[Match],
+        chunk_games: int,
+        larger: Mapping[str, int] | None = None,
+        *,
+        locked: bool,
+    ) -> None:
+        self.folder, self._chunk_games, self._locked = folder, chunk_games, locked
+        self._larger = dict(larger or {})
+        """The games in a file, for the variants that a panel's faster members play."""
         self._seating: dict[Match, int] = {}
         variants: dict[str, Any] = {}
         for match in matches:
@@ -100,7 +110,8 @@ class Store:
             if manifest["format"] > FORMAT:
                 raise StoreError(f"{path} is in format {manifest['format']}, from a newer gamekit. Upgrade to use it.")
             stored = {key: manifest[key] for key in self._study}
-            self.chunk_games = range(1, manifest["chunk_games"] + 1)[-1]
+            self._chunk_games = range(1, manifest["chunk_games"] + 1)[-1]
+            self._larger = {name: range(1, games + 1)[-1] for name, games in manifest.get("larger_chunks", {}).items()}
             found = list(differences(_comparable(stored), _comparable(self._study)))
         except StoreError:
             raise
@@ -111,7 +122,8 @@ class Store:
 
     def check_games(self, match: Match, checker: Checker) -> None:
         """Play some games again from the first, the last and a middle file: the manifest cannot tell all."""
-        names = sorted(path.stem for path in self.folder.glob(self._path(match, "[0-9]" * 12)))
+        with _reporting(f"Cannot use the folder {self.folder}"):
+            names = sorted(path.stem for path in self.folder.glob(self._path(match, "[0-9]" * 12)))
         chosen = dict.fromkeys([*names[:1], *names[-1:], *names[len(names) // 2 :], *names])
         batches = filter(None, (self.chunk(match, int(name[-12:])).read() for name in chosen))
         games = filter(None, chain(*zip_longest(*map(sample, islice(batches, 3)))))
@@ -130,12 +142,15 @@ class Store:
     def _path(self, match: Match, first: str) -> str:
         return f"games/{_folder_name(match.variant)}/seating-{self._seating[match]}-from-{first}.parquet"
 
+    def chunk_games(self, match: Match) -> int:
+        return self._larger.get(match.variant, self._chunk_games)
+
     def chunk(self, match: Match, game: int) -> Chunk:
         """The file in which that game belongs."""
         settings, seating = dict(self._study["variants"][match.variant]), self._seating[match]
         settings["players"] = settings.pop("seatings")[seating]
         owner = _hash(json.dumps([match.variant, settings], sort_keys=True))
-        first = game - game % self.chunk_games
+        first = game - game % self.chunk_games(match)
         path = self._path(match, f"{first:012}")
         with _reporting(f"Cannot read {self.folder / path}"):
             data = (self.folder / path).read_bytes() if (self.folder / path).exists() else None
@@ -147,7 +162,8 @@ class Store:
             raise StoreError(f"{self.folder} is read-only, and lacks some of these games. Ask for fewer, or copy it.")
         # The manifest comes with the first games, so that a run that fails at once does not claim the folder.
         if not (self.folder / MANIFEST).exists():
-            manifest = {"format": FORMAT, "versions": versions(), "chunk_games": self.chunk_games, **self._study}
+            manifest = {"format": FORMAT, "versions": versions(), "chunk_games": self._chunk_games, **self._study}
+            manifest |= {"larger_chunks": self._larger} if self._larger else {}
             self._write(self.folder / MANIFEST, json.dumps(manifest, indent=1).encode() + b"\n")
         self._write(self.folder / path, data)
 

@@ -1,0 +1,117 @@
+"""Which variants are compared with which, the panel of players that tries each, and what a ranking looks for."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from typing import Any
+
+from gamekit.core import games
+from gamekit.core.errors import LimitError, SettingsError, quoted
+from gamekit.core.files import naming
+from gamekit.core.measures import Measure
+from gamekit.core.protocols import Rules
+from gamekit.core.settings import checked_float, checked_name, known_keys, name_key
+from gamekit.study.define.matches import built_in_players, is_table, lineup
+from gamekit.study.define.variants import Variant
+
+MEMBER, RULES = "member", "rules"
+"""The parameters that a panel adds: who plays, and the variant's own name if no other parameter tells it."""
+STANDARD = "standard"
+MAX_MEMBERS = 20
+LIMITS = ("at_most", "at_least")
+
+
+def members(rules: Rules, panel: object) -> dict[str, object]:
+    """Who sits at the table, for each member of a panel by its label."""
+    if isinstance(panel, Mapping) and not is_table(panel):
+        given: list[tuple[str | None, object]] = [(str(label), players) for label, players in panel.items()]
+    else:
+        given = [(None, players) for players in _as_list(panel)]
+    standard, found = games.of(rules).load("panel") or {}, dict[str, object]()
+
+    def named(player: object) -> object:
+        if not isinstance(player, str) or not (standard or built_in_players(rules)):
+            return player
+        return standard.get(name := checked_name(player, {**standard, **built_in_players(rules)}, "player"), name)
+
+    for label, players in given:
+        if label is None and isinstance(players, str) and name_key(players) == STANDARD:
+            if not standard:
+                raise SettingsError('This game has no standard panel. List its players, as in ["random", "greedy"].')
+            added = dict(standard)
+        else:
+            if isinstance(players, Mapping) and not is_table(players):
+                seated: Any = {str(key): named(player) for key, player in players.items()}
+            else:
+                seated = [named(player) for player in _as_list(players)]
+            resolved, labels = lineup(rules, seated)
+            if isinstance(seated, list):  # a member of the standard panel is known by its name there
+                names = {id(player): name for name, player in standard.items()}
+                labels = tuple(names.get(id(player), own) for player, own in zip(resolved, labels, strict=True))
+                seated = dict(zip(labels, seated, strict=True)) if len(set(labels)) == len(labels) else seated
+            added = {label or " v ".join(labels): seated}
+        if twice := added.keys() & found.keys():
+            raise SettingsError(f"{quoted(min(twice))} is on the panel twice. Keep one, or give each a label.")
+        found |= added
+    if not 1 <= len(found) <= MAX_MEMBERS:
+        raise LimitError(f"A panel has 1 to {MAX_MEMBERS} members, not {len(found):,}.")
+    return found
+
+
+def crossed(variants: Mapping[str, Variant], panel: Mapping[str, object]) -> dict[str, Variant]:
+    """Each variant with each member."""
+    are_told_apart = len({str(dict(variant.parameters)) for variant in variants.values()}) == len(variants)
+    result = {}
+    for name, variant in variants.items():
+        added = {} if are_told_apart or RULES in variant.parameters else {RULES: name}
+        with naming(f"Variant {quoted(name)}"):
+            if variant.players is not None:
+                raise SettingsError("The panel says who plays, so leave players out.")
+            if MEMBER in variant.parameters:
+                raise SettingsError(f"A panel adds the parameter {MEMBER!r}, so give yours another name.")
+        for member, players in panel.items():
+            parameters = {**variant.parameters, **added, MEMBER: member}
+            result[f"{name}, {member}"] = Variant(variant.rules, players, parameters=parameters)
+    if len(result) < len(variants) * len(panel):
+        raise SettingsError("Each variant needs a name of its own, also with a member's label after it.")
+    return result
+
+
+def checked_within(within: object, variants: Mapping[str, Variant]) -> tuple[str, ...]:
+    valid = dict.fromkeys(str(key) for variant in variants.values() for key in variant.parameters)
+    names = () if within is None else tuple(checked_name(name, valid, "parameter") for name in _as_list(within))
+    for key, variant in variants.items():
+        if lacking := [name for name in names if name not in map(str, variant.parameters)]:
+            raise SettingsError(f"The variant {quoted(key)} has no parameter {lacking[0]!r}, so it is in no group.")
+    return tuple(dict.fromkeys(names))
+
+
+def baselines(parameters: Mapping[str, Mapping[str, Any]], within: Iterable[str], *, has_panel: bool) -> dict[str, str]:
+    """For each variant, the first that has the same member and the same values of the parameters `within`."""
+    keys, first = [*within, *([MEMBER] if has_panel else [])], dict[tuple[object, ...], str]()
+    return {name: first.setdefault(tuple(own[key] for key in keys), name) for name, own in parameters.items()}
+
+
+def checked_rank(rank: object, named: Callable[[Any], str], about: Callable[[str], Measure]) -> dict[str, Any]:
+    """What to rank by and within which limits, as plain data. `named` checks the name of a measure."""
+    given = known_keys(rank, ("minimise", "maximise", *LIMITS), "key") if isinstance(rank, Mapping) else None
+    given = {key: value for key, value in ({"minimise": rank} if given is None else given).items() if value is not None}
+    if ("minimise" in given) == ("maximise" in given):
+        raise SettingsError('Name one measure to minimise or to maximise, as in minimise = "seat gap".')
+    checked: dict[str, Any] = {key: named(value) for key, value in given.items() if key not in LIMITS}
+    for key in LIMITS:
+        if not isinstance(limits := given.get(key, {}), Mapping):
+            raise SettingsError(f'{key} names each measure, as in {{"ties": 0.3}}, not {quoted(limits)}.')
+        checked[key] = {}
+        for name, limit in known_keys(limits, map(named, limits), "measure").items():
+            hint = " (a share: 0.3 is 30%)" if about(name).is_share else ""
+            bounds = max(about(name).floor, -1e12), min(about(name).ceiling, 1e12)
+            checked[key][name] = checked_float(limit, f"In {key}, {name!r}{hint}", *bounds)
+    return checked
+
+
+def ranked_measures(rank: Mapping[str, Any]) -> list[str]:
+    """The measure to rank by, and then those with limits."""
+    return [rank.get("minimise") or rank["maximise"], *rank["at_most"], *rank["at_least"]] if rank else []
+
+
+def _as_list(value: object) -> list[object]:
+    return list(value) if isinstance(value, Sequence) and not isinstance(value, str) else [value]
