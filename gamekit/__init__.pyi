@@ -9,7 +9,7 @@ from .core.errors import (
     SettingsError,
 )
 from .core.games import register_game
-from .study import Study, simulate
+from .study import Study, simulate, tournament
 
 __all__ = [
     "FileFormatError",
@@ -26,6 +26,7 @@ __all__ = [
     "search",
     "simulate",
     "study",
+    "tournament",
     "tricky_ways",
     "tunnelz",
     "widgets",

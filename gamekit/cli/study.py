@@ -9,9 +9,10 @@ from concurrent.futures import CancelledError, Executor
 from contextlib import closing, contextmanager
 from pathlib import Path
 
+from gamekit.cli import tournament
 from gamekit.core import console, files
 from gamekit.core.errors import GamekitError, SettingsError
-from gamekit.study import StoreError, load_study
+from gamekit.study import StoreError, load_study, tournament_file
 from gamekit.study.store import MANIFEST
 from gamekit.study.study_file import locate
 
@@ -21,6 +22,9 @@ _CONNECT_SECONDS = 10
 def run(
     file: str, out: str, *, games: int | None, workers: int | None, scheduler: str | None, seed: int | None = None
 ) -> None:
+    if settings := tournament_file.load(file):
+        tournament.run(settings, out, scheduler, games=games, seed=seed, workers=workers)
+        return
     study = load_study(file)
     source = files.read_text(locate(file))  # now, since the file may be edited during a long run
 

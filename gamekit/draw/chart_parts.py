@@ -157,6 +157,11 @@ def finish(
 ) -> Axes:
     """Give a chart its title, its key, a line that says what its uncertainty is, and its rows as text for nbval."""
     caption = f"{'Exploratory. ' if result.exploratory else ''}{marks}; {result_text.seeds(result, rows['variant'])}"
+    return captioned(ax, rows, title, caption, keyed)
+
+
+def captioned(ax: Axes, rows: pd.DataFrame, title: str, caption: str, keyed: Iterable[tuple[Any, str]] = ()) -> Axes:
+    """`finish`, for a chart that is not of a study."""
     table = rows.dropna(axis="columns", how="all").to_csv(index=False, lineterminator="\n", float_format=_rounded)
     facts = f"{title}\n{caption}\nAcross: {ax.get_xlabel()}\n{table.strip()}"
     ink, font = inks(ax), families(facts + ax.get_ylabel(), rcParams["font.family"])

@@ -18,6 +18,7 @@ from gamekit.core.settings import checked_int, checked_name
 from gamekit.draw import chart_parts as parts
 from gamekit.draw.chart_parts import FONT, Variants
 from gamekit.draw.figures import new_figure
+from gamekit.draw.standings import ratings
 from gamekit.draw.style import RED
 from gamekit.study import StudyResult
 from gamekit.study.define.panels import ranked_measures
@@ -34,6 +35,7 @@ __all__ = [
     "overview",
     "panel",
     "ranking",
+    "ratings",
     "score_over_time",
     "seat_bars",
 ]

@@ -12,7 +12,7 @@ from collections.abc import Callable, Iterator, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 from gamekit.core import files, games
 from gamekit.core.errors import GamekitError, SettingsError, quoted
@@ -22,6 +22,7 @@ from gamekit.study.comparison import Study
 from gamekit.study.define.matches import is_table, lineup
 from gamekit.study.define.variants import Variant, check_count, grid
 
+T = TypeVar("T")
 FORMAT = 1
 
 _OF_STUDY = (
@@ -61,23 +62,28 @@ def locate(source: files.FilePath) -> Path:
 
 def parse(text: str, folder: Path) -> Study:
     """The study in `text`, whose paths start from `folder`."""
+    return built(text, folder, _study)
+
+
+def built(text: str, folder: Path, build: Callable[[dict[str, Any], Path], T]) -> T:
+    """What `build` makes of a file's table. A mistake is told with its line."""
     table = files.parse_toml(text)
     try:
-        return _study(table, folder)
+        return build(table, folder)
     except GamekitError as error:
         lines = re.split(r"\r\r\n|\r\n?|\n", text)
-        if number := _line_that_causes(error, lines, folder):
+        if number := _line_that_causes(error, lines, lambda start: build(start, folder)):
             error.args = (f"Line {number}: {error}\n    {lines[number - 1].strip()[:200]}",)
         raise
 
 
-def _line_that_causes(mistake: GamekitError, lines: list[str], folder: Path) -> int:
+def _line_that_causes(mistake: GamekitError, lines: list[str], build: Callable[[dict[str, Any]], object]) -> int:
     """The line with which the file, cut off after it, begins to be refused for this reason. 0 if there is none."""
     starts = [0, *(number for number, line in enumerate(lines, start=1) if _STATEMENT.match(line)), len(lines) + 1]
 
     def is_refused(statement: int) -> bool:
         try:
-            _study(files.parse_toml("\n".join(lines[: starts[statement + 1] - 1])), folder)
+            build(files.parse_toml("\n".join(lines[: starts[statement + 1] - 1])))
         except GamekitError as error:
             return getattr(error, "reason", str(error)) == getattr(mistake, "reason", str(mistake))
         return False
@@ -87,6 +93,8 @@ def _line_that_causes(mistake: GamekitError, lines: list[str], folder: Path) -> 
 
 def _study(table: dict[str, Any], folder: Path) -> Study:
     files.check_format(table, FORMAT, "study file")
+    if "tournament" in map(name_key, table):
+        raise SettingsError("This file describes a tournament. Run it with the command gamekit study.")
     game = _Game(next((value for key, value in table.items() if name_key(key) == "game"), None), table, folder)
     for key in table:
         if name_key(key) in map(name_key, game.keys) and name_key(key) not in map(name_key, _KEYS):

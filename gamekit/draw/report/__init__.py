@@ -8,6 +8,7 @@ import warnings
 from pathlib import Path
 
 import matplotlib.style
+import pandas as pd
 
 from gamekit.core import files
 from gamekit.draw import charts
@@ -32,7 +33,11 @@ def write(result: StudyResult, folder: Path, *, source: str = "", command: str =
 
 
 def summary_csv(result: StudyResult) -> str:
-    table = result.summary()
+    return spreadsheet(result.summary())
+
+
+def spreadsheet(table: pd.DataFrame) -> str:
+    table = table.copy()
     for name in table.select_dtypes(exclude=["number", "bool"]):
         table[name] = table[name].map(_as_text)
     text = table.rename(columns=_as_text).to_csv(index=False, quoting=csv.QUOTE_NONNUMERIC, lineterminator="\n")

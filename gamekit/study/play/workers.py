@@ -67,7 +67,7 @@ def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor 
     try:
         for task in tasks:
             # The token keeps Dask from taking a task for an equal one that was cancelled a moment ago.
-            pending.append(pool.submit(_run_packed, _packed(task), os.urandom(16)) if remote else pool.submit(task))
+            pending.append(pool.submit(_run_packed, packed(task), os.urandom(16)) if remote else pool.submit(task))
             if len(pending) >= IN_FLIGHT * workers:
                 yield next_result()
         while pending:
@@ -80,7 +80,7 @@ def in_order(tasks: Iterable[Callable[[], T]], workers: int, executor: Executor 
             wait(running, timeout=1)  # a player that never returns must not hold up the interrupt
 
 
-def _packed(task: object) -> bytes:
+def packed(task: object) -> bytes:
     """cloudpickle sends the code of a player from a notebook cell, where pickle would send only its name."""
     with runtime.needing_libraries("Playing in other processes"):
         import cloudpickle
@@ -123,4 +123,4 @@ def _run_packed(task: bytes, token: bytes) -> bytes:
             error.add_note("".join(traceback.format_exception(error.__cause__)))
             error.__cause__ = error.__context__ = None
         raise
-    return _packed(result)
+    return packed(result)

@@ -1,0 +1,138 @@
+"""Games with bots that may fail or cheat. The referee keeps the real game, and takes from a bot only a move's text."""
+
+import signal
+import sys
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import ExitStack, contextmanager
+from typing import Any, NamedTuple
+
+from gamekit.core.errors import quoted
+from gamekit.core.protocols import Game, Player, Rules
+from gamekit.core.runtime import stop_if_cancelled
+from gamekit.core.seeding import CHANCE, START, stream
+from gamekit.study.define.describing import is_ours
+from gamekit.study.define.matches import Match
+from gamekit.study.play.tampering import Seal
+
+Ask = Callable[[str, int, Sequence[str], bool], str]
+"""(a bot's name, the game's number, the moves so far, whether it is the bot's first turn) -> its move."""
+
+
+class Forfeit(Exception):
+    """The player to move loses this game, for the reason given."""
+
+
+class Played(NamedTuple):
+    moves: tuple[str, ...]
+    share: float
+    """Seat 1's share of the win."""
+    forfeit: str = ""
+    """Why the loser forfeited, if it did."""
+
+
+def referee(match: Match, number: int, ask: Ask) -> Played:
+    """One game, with the random streams that `simulate` would give it."""
+    game, luck = match.rules.new_game(stream(match.seed, number, START)), stream(match.seed, number, CHANCE)
+    streams = [stream(match.seed, number, CHANCE + seat) for seat in (1, 2)]
+    chance, moves, moved = getattr(match.rules, "chance", None), list[str](), set[int]()
+    while not game.is_over:
+        stop_if_cancelled()
+        seat = game.to_move
+        player = match.players[seat - 1]
+        try:
+            if is_ours(type(player)):
+                move = player(game, streams[seat - 1])
+            else:
+                move = ask(match.labels[seat - 1], number, moves, seat not in moved)
+            try:
+                game = game.play(chance(game, move, luck) if chance else move)
+            except Exception as error:
+                raise Forfeit(_illegal(move, error)) from error
+        except Forfeit as forfeit:
+            return Played(tuple(moves), 0 if seat == 1 else 1, str(forfeit))
+        moves.append(sys.intern(str(game.history[-1])))
+        moved.add(seat)
+    return Played(tuple(moves), 0.5 if len(game.winners) != 1 else float(1 in game.winners))
+
+
+class Bots:
+    """Asks bots for their moves in this process. Each has a game of its own, which follows the referee's."""
+
+    def __init__(self, rules: Rules, players: Mapping[str, Player], seed: int) -> None:
+        self.rules, self.players, self.seed = rules, players, seed
+        self._seats: dict[str, tuple[Game, int, Any, Seal]] = {}
+
+    def __call__(self, name: str, number: int, moves: Sequence[str], is_first: bool) -> str:
+        if is_first:
+            self._seats[name] = self.rules.new_game(stream(self.seed, number, START)), 0, None, Seal()
+        game, known, rng, seal = self._seats[name]
+        for move in moves[known:]:
+            game = game.play(move)
+        rng = rng or stream(self.seed, number, CHANCE + game.to_move)
+        self._seats[name] = game, len(moves), rng, seal
+        seal.add(game)
+        seal.add(self.rules)
+        try:
+            return think(self.players[name], game, rng)
+        except Forfeit:
+            raise
+        except BaseException as error:
+            raise Forfeit(f"raised {type(error).__name__}: {_words(error)}".removesuffix(": ")) from None
+        finally:
+            if changed := seal.restore():
+                raise Forfeit(f"tampered with the game: it changed {changed[0]}")
+
+
+def think(player: Player, game: Game, rng: Any) -> str:
+    """All that runs a bot's code: the move that it returns may be an object of its own."""
+    move = player(game, rng)
+    try:
+        return str(game.play(move).history[-1]).encode().decode()  # plain text, and no subclass of it
+    except Exception as error:
+        raise Forfeit(_illegal(move, error)) from None
+
+
+def _illegal(move: object, error: Exception) -> str:
+    return f"chose the illegal move {quoted(_words(move), 120)}: {_words(error)}"
+
+
+def _words(thing: object) -> str:
+    try:
+        return " ".join(str(thing)[:300].split()).encode(errors="replace").decode()
+    except Exception:
+        return type(thing).__name__
+
+
+@contextmanager
+def interruptible(bots: Bots) -> Iterator[Ask]:
+    """Ctrl-C ends the tournament even if a bot catches it, and is never taken for a bot's own error."""
+    pressed = threading.Event()
+
+    def on_interrupt(*_: object) -> None:
+        pressed.set()
+        raise KeyboardInterrupt
+
+    def ask(name: str, number: int, moves: Sequence[str], is_first: bool) -> str:
+        try:
+            return bots(name, number, moves, is_first)
+        finally:
+            if pressed.is_set():
+                raise KeyboardInterrupt from None
+
+    with ExitStack() as stack:
+        if threading.current_thread() is threading.main_thread():
+            stack.callback(signal.signal, signal.SIGINT, signal.signal(signal.SIGINT, on_interrupt))
+        yield ask
+
+
+@contextmanager
+def plain_exit() -> Iterator[None]:
+    """In a notebook `exit()` would end the kernel. For this while it raises SystemExit, as it does in a script."""
+    cells = vars(sys.modules["__main__"])
+    own = {name: cells[name] for name in ("exit", "quit") if type(cells.get(name)).__module__.startswith("IPython.")}
+    cells.update(dict.fromkeys(own, sys.exit))
+    try:
+        yield
+    finally:
+        cells.update(own)
