@@ -18,9 +18,13 @@ def run(settings: dict[str, Any], out: str, scheduler: str | None, **flags: int 
     from gamekit.draw.report import standings  # matplotlib is slow to load
 
     folder, written = Path(out).expanduser(), standings.texts(table, name)
-    results = folder / "standings.csv"
-    if results.exists() and files.read_text(results).split() != written[results.name].lstrip("\ufeff").split():
-        raise StoreError(f"{results} exists, and is not from this tournament. Choose another folder.")
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        taken = [file for file in written if (folder / file).exists()]
+        if others := [file for file in taken if (folder / file).read_bytes() != written[file].encode()]:
+            raise StoreError(f"{folder / others[0]} exists, and is not from this tournament. Choose another folder.")
+    except OSError as error:
+        raise StoreError(f"Cannot use the folder {folder}: {error.strerror}. Choose another.") from error
     for file, text in written.items():
-        files.write_text(folder / file, text, overwrite=results.exists())
+        files.write_text(folder / file, text)
     print(f"\nWritten to {folder}: {', '.join(written)}.")

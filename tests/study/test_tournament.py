@@ -62,14 +62,20 @@ def test_a_planted_gap_is_recovered():
 
 
 def test_intervals_cover_a_planted_gap_95_times_in_100():
-    tables = [tournament(DuelRules(), planted([-60, 60]), games=20, seed=seed).standings for seed in range(150)]
+    tables = [tournament(DuelRules(), planted([-60, 60]), games=30, seed=seed).standings for seed in range(100)]
     best = [table.set_index("player").loc["60"] for table in tables]
-    assert 0.91 < np.mean([row.low < 60 < row.high for row in best]) < 0.995
+    assert np.mean([row.low < 60 < row.high for row in best]) >= 0.92
+    assert np.mean([row.low > 0 for row in best]) > 0.8  # and they are narrow enough to show it
 
 
-def test_luck_that_both_seatings_share_does_not_widen_the_intervals():
-    fair, tilted = (tournament(DuelRules(tilt), planted([0, 1]), games=200).standings for tilt in (0, 100))
-    assert (tilted.high - tilted.low).max() < (fair.high - fair.low).min() / 3
+def test_one_seed_is_one_observation():
+    """400 independent games between equals would give 17 points to either side."""
+    start_picks_the_seat = tournament(DuelRules(100), planted([0, 1]), games=200).standings
+    start_picks_the_player = tournament(
+        DuelRules(1), [lambda game, rng: 9 * game.tilt, lambda *_: 0], games=200
+    ).standings
+    assert 2 < start_picks_the_seat.high[0] - start_picks_the_seat.rating[0] < 4
+    assert start_picks_the_player.high[0] - start_picks_the_player.rating[0] == pytest.approx(17 * 2**0.5, rel=0.05)
 
 
 @pytest.mark.parametrize("games", [1, 50])

@@ -30,6 +30,8 @@ def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
     # The sandwich estimate. A single seed shows no spread, so there the two games of a pairing count as one.
     spread = seeds * np.cov(wins, rowvar=False) if seeds > 1 else 2 * information
     spread += _laplacian(imagined * (chance**2 + chance.T**2) / 2)
+    # Close players may split nearly every seed. Two more uneven seeds allow for those too rare to have come up.
+    spread += _laplacian(imagined * 2 * (4 * chance * chance.T))
     reach = special.stdtrit(max(seeds - 1, 1), 1 - ALPHA / 2) * np.sqrt(np.diag(inverse @ spread @ inverse))
     return np.round(ELO * strength, 6) + 0.0, ELO * reach  # equal players get equal ratings, and none gets -0
 

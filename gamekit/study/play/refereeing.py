@@ -71,8 +71,7 @@ class Bots:
             game = game.play(move)
         rng = rng or stream(self.seed, number, CHANCE + game.to_move)
         self._seats[name] = game, len(moves), rng, seal
-        seal.add(game)
-        seal.add(self.rules)
+        seal.add(game, self.rules)
         try:
             return think(self.players[name], game, rng)
         except Forfeit:

@@ -2,10 +2,12 @@
 
 from collections.abc import Mapping
 from functools import cached_property
-from types import FunctionType, ModuleType
+from types import FunctionType, ModuleType, NoneType
 from typing import Any
 
 _ABSENT = object()
+_PASSED_OVER = {str, int, float, bool, NoneType, FunctionType, ModuleType}
+_FIXED, _CONTAINERS = (tuple, frozenset), (list, set, dict)
 
 
 class Seal:
@@ -15,26 +17,27 @@ class Seal:
         self._seen: dict[int, object] = {}
         self._records: list[tuple[Any, type, Any]] = []
 
-    def add(self, thing: Any) -> None:
-        if id(thing) in self._seen or type(thing) in (str, int) or isinstance(thing, FunctionType | ModuleType):
-            return
-        self._seen[id(thing)] = thing
-        if isinstance(thing, type):
-            if not thing.__flags__ & 1 << 8:  # Python itself guards the classes with this flag
-                self._records.append((thing, type(thing), dict(vars(thing))))
-            parts = list(thing.__bases__)
-        elif isinstance(thing, list | set | dict | tuple | frozenset):
-            if isinstance(thing, list | set | dict):
-                self._records.append((thing, type(thing), thing.copy()))
-            parts = [*thing.values()] if isinstance(thing, dict) else [*thing]
-        elif hasattr(thing, "__dict__"):
-            self._records.append((thing, type(thing), dict(vars(thing))))
-            # A dict under a private name is taken for the object's own cache.
-            parts = [type(thing), *(v for k, v in vars(thing).items() if not (k[0] == "_" and isinstance(v, dict)))]
-        else:
-            parts = [*thing.values()] if isinstance(thing, Mapping) else []
-        for part in parts:
-            self.add(part)
+    def add(self, *things: object) -> None:
+        waiting: list[Any] = list(things)
+        while waiting:
+            thing = waiting.pop()
+            kind = type(thing)
+            if kind in _PASSED_OVER or id(thing) in self._seen:
+                continue
+            self._seen[id(thing)] = thing
+            if isinstance(thing, _FIXED):
+                waiting += thing
+            elif isinstance(thing, _CONTAINERS):
+                self._records.append((thing, kind, thing.copy()))
+                waiting += thing.values() if isinstance(thing, dict) else thing
+            elif hasattr(thing, "__dict__"):
+                self._records.append((thing, kind, saved := thing.__dict__.copy()))
+                if isinstance(thing, type):
+                    waiting += thing.__bases__
+                else:  # a dict under a private name is taken for the object's own cache
+                    waiting += [kind, *(v for k, v in saved.items() if not (type(v) is dict and k[0] == "_"))]
+            elif isinstance(thing, Mapping):
+                waiting += thing.values()
 
     def restore(self) -> list[str]:
         """Undo every change, and name what was changed."""
@@ -43,11 +46,11 @@ class Seal:
             if type(thing) is not kind:
                 object.__setattr__(thing, "__class__", kind)
                 changed.append(f"the class of a {kind.__name__}")
-            is_container = isinstance(thing, (list, set, dict))
+            is_container = isinstance(thing, _CONTAINERS)
             try:
                 if (thing if is_container else thing.__dict__) == saved:
                     continue
-            except ValueError:  # an array has been replaced
+            except Exception:  # a new value, such as an array, cannot be compared
                 pass
             if is_container:
                 thing.clear()
@@ -70,6 +73,6 @@ def _restore_attributes(thing: Any, saved: dict[str, Any]) -> list[str]:
                 delattr(thing, name) if old is _ABSENT else setattr(thing, name, old)
             else:
                 vars(thing).pop(name) if old is _ABSENT else vars(thing).update({name: old})
-            if not (name[0] == "_" and (old is None or old is _ABSENT)):  # which is how a cache is filled
+            if not (str(name).startswith("_") and (old is None or old is _ABSENT)):  # which is how a cache is filled
                 changed.append(f"{kind.__name__}.{name}")
     return changed
