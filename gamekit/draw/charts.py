@@ -312,7 +312,7 @@ def panel(
         line = ax.errorbar(own["value"], own.index, xerr=parts.errors(own, "value"), capsize=4, ms=9, **looks[str(way)])
         keyed.append((line[0], str(way)))
     places = rows.index.to_numpy()
-    level = ax.vlines(rows.get("fair", 0), places - 0.5, places + 0.5, ink.strong, linewidth=1.2)
+    level = ax.vlines(rows.get("fair", np.zeros(len(rows))), places - 0.5, places + 0.5, ink.strong, linewidth=1.2)
     for (variant, about), own in rows.groupby(["variant", "subject"], sort=False):
         heading = f"{variant}, {about}" if about else str(variant)
         parts.heading(ax, own.index[0] - 1, f"{parts.text(heading, 48, 1)}: {answers.overall(own['way'])}")

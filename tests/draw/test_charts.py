@@ -212,3 +212,17 @@ def test_the_text_of_a_chart_changes_with_its_numbers(chart):
         return drawn(chart, result).figure._repr_mimebundle_()["text/plain"]
 
     assert text(1) == text(1) != text(2)
+
+
+def test_the_charts_of_a_panel_show_its_tables_and_keep_labels_as_text():
+    variants = {"plain": planted.Rules(), ODD: planted.Rules(bias=0.4)}
+    result = Study(variants, panel={ODD: "player", "other": "player"}, games=300).run()
+    ax = drawn(charts.panel, result, "seat gap")
+    ax.figure.draw_without_rendering()
+    assert ax.containers[0][0].get_xdata().tolist() == result.differences("seat gap").difference.tolist()
+    assert ax.texts[0].get_text().endswith(": holds for all")
+    ax = drawn(charts.ranking, result, maximise="seat gap")
+    ax.figure.draw_without_rendering()
+    assert ax.containers[0][0].get_xdata().tolist() == result.ranking(maximise="seat gap").worst.tolist()
+    with pytest.raises(SettingsError, match="needs a study with a panel"):
+        charts.panel(Study(variants, games=2).run(), "seat gap")

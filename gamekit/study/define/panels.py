@@ -92,8 +92,8 @@ def baselines(parameters: Mapping[str, Mapping[str, Any]], within: Iterable[str]
 
 def checked_rank(rank: object, named: Callable[[Any], str], about: Callable[[str], Measure]) -> dict[str, Any]:
     """What to rank by and within which limits, as plain data. `named` checks the name of a measure."""
-    given = known_keys(rank, ("minimise", "maximise", *LIMITS), "key") if isinstance(rank, Mapping) else None
-    given = {key: value for key, value in ({"minimise": rank} if given is None else given).items() if value is not None}
+    given = dict(rank) if isinstance(rank, Mapping) else {"minimise": rank}
+    given = known_keys(given, ("minimise", "maximise", *LIMITS), "key")
     if ("minimise" in given) == ("maximise" in given):
         raise SettingsError('Name one measure to minimise or to maximise, as in minimise = "seat gap".')
     checked: dict[str, Any] = {key: named(value) for key, value in given.items() if key not in LIMITS}

@@ -229,7 +229,8 @@ def ranking(result: ResultTables, rank: Mapping[str, Any]) -> pd.DataFrame:
     variants = result.variants()
     shown = [name for name in result.parameters if not (result.panel and name in (panels.MEMBER, panels.RULES))]
     parameters = variants[shown].set_index(_by_member(result, variants)["variant"])
-    return parameters[~parameters.index.duplicated()].loc[table.index].join(table, lsuffix=" setting").reset_index()
+    parameters = parameters.rename(columns={name: f"{name} setting" for name in table})
+    return parameters[~parameters.index.duplicated()].loc[table.index].join(table).reset_index()
 
 
 def to_confirm(result: ResultTables) -> list[str]:
