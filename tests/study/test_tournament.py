@@ -172,6 +172,16 @@ def test_who_raises_or_cheats_forfeits_and_harms_nobody(time_limit):
         assert table.head_to_head.loc[str(n), "honest"] == 0 and len(table.replay("honest", str(n)).history) == 3
 
 
+def test_changed_rules_do_not_reach_the_kernels_of_others():
+    def cheat(game, rng):
+        vars(game.rules.points).update(groove=0)
+        return tw.Greedy()(game, rng)
+
+    players = {"cheat": cheat, "honest": lambda game, rng: tw.Greedy()(game, rng), "novice": "novice"}
+    table = tournament(tw.Rules(seats=2, points=tw.Points()), players, games=1)
+    assert table.replay("honest", "novice") == simulate(tw.Rules(seats=2), ["greedy", "novice"], games=1).replay(0)
+
+
 def test_a_list_in_a_third_game_is_watched_too():
     class Rules(DuelRules):
         def new_game(self, rng):
@@ -215,11 +225,12 @@ def test_ctrl_c_stops_it_and_leaves_no_process(time_limit, tmp_path):
 import time, psutil, gamekit
 from tests import nim
 def bot(game, rng):
-    try:
-        open({str(tmp_path / "thinking")!r}, "w").close()
-        time.sleep(100)
-    except:
-        return 1
+    while True:
+        try:
+            open({str(tmp_path / "thinking")!r}, "w").close()
+            time.sleep(100)
+        except:
+            pass
 import signal; signal.signal(signal.SIGINT, signal.default_int_handler)
 try:
     gamekit.tournament(nim.NimRules(), [bot, "random"], time_limit={time_limit})
@@ -230,7 +241,10 @@ except KeyboardInterrupt:
         while process.poll() is None and not (tmp_path / "thinking").exists():
             time.sleep(0.05)
         process.send_signal(signal.SIGINT)
-        assert process.communicate(timeout=60)[0] == "stopped []\n"
+        try:
+            assert process.communicate(timeout=60)[0] == "stopped []\n"
+        finally:
+            process.kill()
 
 
 def test_names_stay_text():

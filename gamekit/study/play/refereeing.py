@@ -3,8 +3,11 @@
 import signal
 import sys
 import threading
+import traceback
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
+from copy import deepcopy
+from types import FrameType
 from typing import Any, NamedTuple
 
 from gamekit.core.errors import quoted
@@ -61,17 +64,22 @@ class Bots:
 
     def __init__(self, rules: Rules, players: Mapping[str, Player], seed: int) -> None:
         self.rules, self.players, self.seed = rules, players, seed
+        self._lent_rules: Rules | None = None
         self._seats: dict[str, tuple[Game, int, Any, Seal]] = {}
 
     def __call__(self, name: str, number: int, moves: Sequence[str], is_first: bool) -> str:
+        if self._lent_rules is None:
+            self._lent_rules = self.rules
+            with suppress(TypeError):  # rules that cannot be copied have only the seal
+                self._lent_rules = deepcopy(self.rules)
         if is_first:
-            self._seats[name] = self.rules.new_game(stream(self.seed, number, START)), 0, None, Seal()
+            self._seats[name] = self._lent_rules.new_game(stream(self.seed, number, START)), 0, None, Seal()
         game, known, rng, seal = self._seats[name]
         for move in moves[known:]:
             game = game.play(move)
         rng = rng or stream(self.seed, number, CHANCE + game.to_move)
         self._seats[name] = game, len(moves), rng, seal
-        seal.add(game, self.rules)
+        seal.add(game)
         try:
             return think(self.players[name], game, rng)
         except Forfeit:
@@ -80,6 +88,7 @@ class Bots:
             raise Forfeit(f"raised {type(error).__name__}: {_words(error)}".removesuffix(": ")) from None
         finally:
             if changed := seal.restore():
+                self._lent_rules = None  # a kernel's tables may have been made from the changed rules
                 raise Forfeit(f"tampered with the game: it changed {changed[0]}")
 
 
@@ -90,6 +99,12 @@ def think(player: Player, game: Game, rng: Any) -> str:
         return str(game.play(move).history[-1]).encode().decode()  # plain text, and no subclass of it
     except Exception as error:
         raise Forfeit(_illegal(move, error)) from None
+
+
+def frames_of_bot(frame: FrameType | None) -> list[FrameType]:
+    """The calls from `think` down to this frame; none if no bot is thinking."""
+    frames = [caller for caller, _ in traceback.walk_stack(frame)]
+    return next((frames[:depth] for depth, caller in enumerate(frames) if caller.f_code is think.__code__), [])
 
 
 def _illegal(move: object, error: Exception) -> str:
@@ -108,9 +123,19 @@ def interruptible(bots: Bots) -> Iterator[Ask]:
     """Ctrl-C ends the tournament even if a bot catches it, and is never taken for a bot's own error."""
     pressed = threading.Event()
 
-    def on_interrupt(*_: object) -> None:
+    def on_interrupt(_: int, frame: FrameType | None) -> None:
         pressed.set()
+        if frames := frames_of_bot(frame):  # interrupt again at its next line, which is where an `except:` begins
+            stack.callback(sys.settrace, sys.gettrace())
+            for caller in frames:
+                caller.f_trace = on_step
+            sys.settrace(lambda *_: None)
         raise KeyboardInterrupt
+
+    def on_step(frame: FrameType, event: str, _: object) -> Any:
+        if event == "line":
+            raise KeyboardInterrupt
+        return on_step
 
     def ask(name: str, number: int, moves: Sequence[str], is_first: bool) -> str:
         try:

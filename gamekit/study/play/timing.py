@@ -8,7 +8,6 @@ import signal
 import subprocess
 import sys
 import threading
-import traceback
 from collections.abc import Callable, Sequence
 from contextlib import ExitStack, suppress
 from pathlib import Path
@@ -22,7 +21,7 @@ from gamekit.core.errors import SettingsError, quoted
 from gamekit.core.seeding import START, stream
 from gamekit.study.define.describing import is_ours
 from gamekit.study.define.matches import lineup
-from gamekit.study.play.refereeing import Bots, Forfeit, think
+from gamekit.study.play.refereeing import Bots, Forfeit, frames_of_bot
 from gamekit.study.play.workers import packed
 
 _GRACE_SECONDS = 0.2
@@ -144,7 +143,7 @@ def serve() -> None:
         print(json.dumps([kind, str(text)]), file=answers, flush=True)
 
     def interrupt(_: int, frame: FrameType | None) -> None:
-        if any(caller.f_code is think.__code__ for caller, _ in traceback.walk_stack(frame)):
+        if frames_of_bot(frame):
             raise KeyboardInterrupt
 
     try:
