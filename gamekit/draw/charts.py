@@ -298,9 +298,9 @@ def panel(
     rows = parts.of_variants(answers.directions(result, measure, subject, against), variants)
     name, blocks = rows["measure"].iloc[0], rows.groupby(["variant", "subject"], sort=False)
     rows = pd.concat([own for _, own in blocks], ignore_index=True)
-    # Each block of members has a line above it, for its heading.
-    rows.index += rows.groupby(["variant", "subject"], sort=False).ngroup() + 1
-    ax, keyed = parts.axes(ax, parts.height_for(len(rows) + len(blocks))), []
+    # Each block of members has room above it, for its heading.
+    rows.index += 1.5 * (rows.groupby(["variant", "subject"], sort=False).ngroup() + 1)
+    ax, keyed = parts.axes(ax, parts.height_for(len(rows) + 3 * len(blocks) // 2)), []
     ink = parts.inks(ax)
     looks: dict[str, dict[str, Any]] = {
         answers.HIGHER: {"fmt": ">", "color": RED},
@@ -315,9 +315,9 @@ def panel(
     level = ax.vlines(rows.get("fair", np.zeros(len(rows))), places - 0.5, places + 0.5, ink.strong, linewidth=1.2)
     for (variant, about), own in rows.groupby(["variant", "subject"], sort=False):
         heading = f"{variant}, {about}" if about else str(variant)
-        parts.heading(ax, own.index[0] - 1, f"{parts.text(heading, 48, 1)}: {answers.overall(own['way'])}")
+        parts.heading(ax, own.index[0] - 1.2, parts.text(f"{heading}: {answers.overall(own['way'])}", 54, 2))
     ax.set_yticks(places, [parts.text(member, 24, 1) for member in rows["member"]])
-    ax.set_ylim(places[-1] + 0.6, -0.6)
+    ax.set_ylim(places[-1] + 0.6, -0.5)
     parts.scale(ax.xaxis, result, name)
     if "fair" in rows:
         keyed.append((level, "fair"))
@@ -440,7 +440,7 @@ def _suitable(result: StudyResult) -> Iterator[tuple[Callable[..., Axes], int, s
     for name in dict.fromkeys([*ranked_measures(rank)[:1], "seat gap", *result.settings["margins"]]):
         if result.panel and 0 < (rows := (differences["measure"] == name).sum()) <= _MOST_ROWS:
             sentence = f"How {name} changes for each member of the panel, against that member's own baseline."
-            yield partial(panel, measure=name), rows + rows // len(result.panel), sentence
+            yield partial(panel, measure=name), rows + 3 * rows // len(result.panel) // 2, sentence
     if variants <= _MOST_SERIES:
         yield seat_bars, 8, "Each seat's share of the wins. In a fair game every bar reaches the dashed line."
         if result.distribution()["score"].nunique() > 2:

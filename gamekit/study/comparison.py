@@ -103,13 +103,6 @@ class Study:
         self._measures |= own
         self.margins, self.precision = self._amounts(margins, "margins"), self._amounts(precision, "precision")
         self.games = _games(games, DEFAULT_MOST_GAMES if self.precision else DEFAULT_GAMES)
-        with naming("In rank"):
-            describe = partial(about, measures=self._measures)
-            self.rank = {} if rank is None else panels.checked_rank(rank, self._measure_named, describe)
-        names = compare if isinstance(compare, Iterable) and not isinstance(compare, str) else [compare]
-        self._asked_for = (*map(self._measure_named, () if compare is None else names), *self.margins, *self.precision)
-        self._asked_for += tuple(panels.ranked_measures(self.rank))
-        self.compare = tuple(dict.fromkeys((*((*HEADLINE, *own) if compare is None else ()), *self._asked_for)))
         for key in listed:
             if not str(key).strip() or [*map(str, listed)].count(str(key)) > 1:
                 raise SettingsError(f"Variant {quoted(key)}: Each variant needs a name of its own.")
@@ -117,12 +110,12 @@ class Study:
             str(key): variant if variant.players is not None else replace(variant, players=players)
             for key, variant in listed.items()
         }
-        with naming("In within"):
-            self.within = panels.checked_within(within, self.variants)
+        own_variants = self.variants
         with naming("In panel"):
             members = {} if panel is None else panels.members(next(iter(listed.values())).rules, panel)
-        self.panel = dict.fromkeys(members, self.games) | self._member_games(member_games, members)
-        """The number of seeds for each member."""
+        with naming("In member_games"):
+            self.panel = dict.fromkeys(members, self.games) | self._member_games(member_games, members)
+            """The number of seeds for each member."""
         if members:
             self.variants = panels.crossed(self.variants, members)
         self._seatings: dict[str, list[Match]] = {}
@@ -130,6 +123,15 @@ class Study:
             with naming(f"Variant {quoted(key)}"):
                 taken = registered(register.of(variant.rules)) | own
                 self._seatings[key] = seatings(key, variant, self.seed, self.rotate, taken)
+        with naming("In rank"):
+            describe = partial(about, measures=self._measures)
+            self.rank = {} if rank is None else panels.checked_rank(rank, self._measure_named, describe)
+        names = compare if isinstance(compare, Iterable) and not isinstance(compare, str) else [compare]
+        self._asked_for = (*map(self._measure_named, () if compare is None else names), *self.margins, *self.precision)
+        self._asked_for += tuple(panels.ranked_measures(self.rank))
+        self.compare = tuple(dict.fromkeys((*((*HEADLINE, *own) if compare is None else ()), *self._asked_for)))
+        with naming("In within"):
+            self.within = panels.checked_within(within, own_variants)
         self._parameters = {
             key: {str(name): plain_value(value) for name, value in variant.parameters.items()}
             for key, variant in self.variants.items()
@@ -277,7 +279,7 @@ class Study:
         for seating, match in enumerate(self._matches(variant, seed)):
             table = simulated(match, range(first, first + games)).turns
             table.insert(0, "seating", seating)
-            table.insert(4, "player", pd.Categorical(match.labels)[table["seat"].to_numpy() - 1])
+            table.insert(4, "player", pd.Series(pd.Categorical(match.labels)[table["seat"].to_numpy() - 1]))
             tables.append(table)
         return pd.concat(tables, ignore_index=True)
 
@@ -300,9 +302,9 @@ class Study:
 
     def _member_games(self, given: object, members: Iterable[str]) -> dict[str, int]:
         if given is not None and not (isinstance(given, Mapping) and members):
-            raise SettingsError('member_games needs a panel, and names its slow members, as in {"slow one": 200}.')
+            raise SettingsError('This needs a panel, and names its slow members, as in {"slow one": 200}.')
         named = known_keys(given or {}, members, "member of the panel")
-        return {name: checked_int(games, f"In member_games, {name!r}", 2, self.games) for name, games in named.items()}
+        return {name: checked_int(games, repr(name), 2, self.games) for name, games in named.items()}
 
     def _amounts(self, amounts: object, what: str) -> dict[str, float]:
         if amounts is None:

@@ -81,6 +81,12 @@ def _line_that_causes(mistake: GamekitError, lines: list[str], build: Callable[[
     """The line with which the file, cut off after it, begins to be refused for this reason. 0 if there is none."""
     starts = [0, *(number for number, line in enumerate(lines, start=1) if _STATEMENT.match(line)), len(lines) + 1]
 
+    # These keys refer to what stands further down, so a file that is cut short is refused for another reason.
+    for number in starts[1:-1]:
+        key = name_key(lines[number - 1].partition("=")[0].strip('[]" '))
+        if key in ("within", "panel", "membergames") and name_key(str(mistake)).startswith(f"in{key}:"):
+            return number
+
     def is_refused(statement: int) -> bool:
         try:
             build(files.parse_toml("\n".join(lines[: starts[statement + 1] - 1])))

@@ -101,8 +101,8 @@ def test_members_have_their_own_games_and_a_store_resumes_them(tmp_path):
 
 
 def test_a_slow_member_does_not_cut_the_others_games_into_small_files(tmp_path):
-    study = Study({"plain": tunnelz.Rules(blocks=2)}, panel=["random", lambda game, _: game.legal_moves()[0]], games=600,
-                  member_games={"lambda": 3})  # fmt: skip
+    panel = {"fast": "random", "slow": lambda game, _: game.legal_moves()[0]}
+    study = Study({"plain": tunnelz.Rules(blocks=2)}, panel=panel, games=600, member_games={"slow": 3})
     first = study.run(store=tmp_path)
     assert len(list(tmp_path.glob("games/*/*.parquet"))) == 2
     assert study.run(store=tmp_path).summary().equals(first.summary())
@@ -195,6 +195,13 @@ def test_a_study_file_takes_groups_a_panel_a_ranking_and_every_house_rule():
         seats=2, start="random", rounds=2, head_start=(1, 0), jokers=(3, 2), points=tw.Points(tunnel=3),
         order="12 21 12 21 12 21", lead="rotate", new_board=True, modifications=2,
     )  # fmt: skip
+
+
+def test_a_mistake_in_within_is_given_its_own_line(tmp_path):
+    text = (SAMPLES / "study-1-panel.toml").read_text().replace('"rounds"', '"rounds."')
+    (tmp_path / "study.toml").write_text(text)
+    with pytest.raises(SettingsError, match=r"Line 6: In within: .* Did you mean 'rounds'"):
+        load_study(tmp_path / "study.toml")
 
 
 def test_a_stored_result_with_a_panel_opens_and_its_report_begins_with_its_conclusions():

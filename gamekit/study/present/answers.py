@@ -260,6 +260,7 @@ def _briefly(result: ResultTables, rows: pd.DataFrame) -> list[str]:
     whole = " for the whole panel" if result.panel else ""
     words = {HIGHER: f"higher{whole}", LOWER: f"lower{whole}", SAME: f"the same within the margin{whole}"}
     words |= {"turns": "higher for some members and lower for others", "holds for some": "changed for only some"}
+    words[UNSETTLED] = "unsettled for at least one member" if result.panel else "not shown to differ"
     counts = findings.agg(lambda ways: ways.iloc[0] if ways.nunique() == 1 else overall(ways)).value_counts()
     found = _listed([f"{words.get(str(way), way)} in {count:,}" for way, count in counts.items()])
     against = "what is fair" if "fair" in rows else "a baseline"
