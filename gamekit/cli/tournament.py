@@ -12,7 +12,8 @@ def run(settings: dict[str, Any], out: str, scheduler: str | None, **flags: int 
     if scheduler is not None:
         raise SettingsError("A tournament is played on this computer. Leave out --scheduler.")
     name = settings.pop("name")
-    table = tournament(**settings | {flag: value for flag, value in flags.items() if value is not None})
+    settings.update({flag: value for flag, value in flags.items() if value is not None})
+    table = tournament(**settings)
     print(table, flush=True)
 
     from gamekit.draw.report import standings  # matplotlib is slow to load
