@@ -5,14 +5,17 @@ import re
 from functools import cache, partial
 
 import pytest
+from PIL import Image
 
 from gamekit import SettingsError
+from gamekit.draw import charts
 from gamekit.study import Rerun, StudyResult, load_study, rerun
 from tools import findings
 from tools.refresh import NOTEBOOKS
 
 each_study = pytest.mark.parametrize("name", findings.studies())
 runs = cache(partial(rerun, share=0.01))
+PENALISED = "4 seats, penalties, greedy"
 
 
 @each_study
@@ -54,20 +57,20 @@ def test_stored_outliers_come_out_the_same_when_played_again(name):
 
 def test_a_large_run_that_is_wrong_does_not_agree(tmp_path):
     stored = json.loads((findings.RESULTS / "penalty-effects.json").read_text("utf-8"))
-    row = next(row for row in stored["estimates"] if row[:2] == ["rulebook", "score"])
-    row[4:7] = [value + 0.5 for value in row[4:7]]
+    row = next(row for row in stored["estimates"] if row[:2] == [PENALISED, "score"])
+    row[4:7] = [value + 3 for value in row[4:7]]
     (tmp_path / "wrong.json").write_text(json.dumps(stored))
     both = Rerun(StudyResult.load(tmp_path / "wrong.json"), runs("penalty-effects").live)
-    assert both.live.disagreements(both.large)[["variant", "measure"]].to_numpy().tolist() == [["rulebook", "score"]]
+    assert both.live.disagreements(both.large)[["variant", "measure"]].to_numpy().tolist() == [[PENALISED, "score"]]
     assert "DISAGREE" in repr(both) and "DISAGREE" not in repr(runs("penalty-effects"))
 
 
 def test_a_table_shows_both_runs_of_the_rows_asked_for():
     both = runs("penalty-effects")
-    table = both.table("win share by seat", only="rulebook.*seat [12]")
-    assert table.index.tolist() == [("rulebook", "win share, seat 1"), ("rulebook", "win share, seat 2")]
+    table = both.table("win share by seat", only=f"{PENALISED}.*seat [12]")
+    assert table.index.tolist() == [(PENALISED, "win share, seat 1"), (PENALISED, "win share, seat 2")]
     for column, result in (("large run", both.large), ("live run", both.live)):
-        assert table[column].tolist() == result.table("win share by seat")["rulebook"].tolist()[:2]
+        assert table[column].tolist() == result.table("win share by seat")[PENALISED].tolist()[:2]
 
 
 @pytest.mark.parametrize(
@@ -87,24 +90,45 @@ def test_each_study_has_a_result_a_seed_of_its_own_and_a_notebook():
     names = findings.studies()
     assert sorted(file.stem for file in findings.RESULTS.iterdir()) == names
     assert len({load_study(name).seed for name in names}) == len(names)
-    text = "".join(path.read_text("utf-8") for path in NOTEBOOKS.glob("4*.ipynb"))
-    assert sorted(re.findall(r'rerun\(\\"([\w-]+)', text)) == names
+    text = "".join(path.read_text("utf-8") for path in NOTEBOOKS.glob("*.ipynb"))
+    assert sorted(set(re.findall(r'rerun\(\\"([\w-]+)', text))) == names
 
 
-def test_the_page_quotes_the_stored_results():
-    page = findings.PAGE.read_text("utf-8")
-    # A figure in the prose would stay blanked out, since the tool writes only the tables.
-    blanked = re.sub(r"(?<!9)\d%|\.\d+\]", "?", page)
-    assert findings.with_stored_figures(blanked) == page, "run: python run.py findings --page"
+@pytest.mark.parametrize("path", findings.PAGES, ids=lambda path: path.name)
+def test_the_pages_quote_the_stored_results(path):
+    page = path.read_text("utf-8")
+    blanked = re.sub(r"\d%<!--", "00%<!--", page)
+    assert blanked != page == findings.with_stored_figures(blanked), "run: python run.py findings --page"
 
 
-def test_the_command_makes_a_stored_result_again(tmp_path, monkeypatch):
-    (tmp_path / "page.md").write_text("<!-- tiny; score -->\n\n| stale |\n")
+def test_every_simulated_share_on_the_page_names_its_source():
+    simulated, _ = findings.PAGES[0].read_text("utf-8").split("## Perfect play")
+    assert re.findall(r"\d+%(?!<!--| to \d+%<!--| interval)", simulated) == []
+
+
+def test_the_page_shows_each_chart():
+    shown = re.findall(r"images/(findings-[\w-]+\.png)", findings.PAGES[0].read_text("utf-8"))
+    stored = [path.name for path in findings.IMAGES.glob("findings-*")]
+    assert sorted(shown) == sorted(stored) == sorted(f"findings-{study}.png" for study in findings.CHARTS)
+
+
+def test_a_figure_without_a_source_in_the_results_is_refused():
+    with pytest.raises(SystemExit, match="5 seats"):
+        findings.with_stored_figures("?<!-- seats; 5 seats, greedy; ties -->")
+
+
+def test_the_command_makes_a_stored_result_its_figures_and_its_chart(tmp_path, monkeypatch):
+    source = "<!-- tiny; standard; win share by seat -->"
+    (tmp_path / "page.md").write_text(f"?{source}, or up to 999%{source}")
     (tmp_path / "tiny.toml").write_text('game = "tricky-ways"\ngames = 50')
-    for setting, path in (("STUDIES", tmp_path), ("RESULTS", tmp_path), ("PAGE", tmp_path / "page.md")):
-        monkeypatch.setattr(findings, setting, path)
+    for setting in ("STUDIES", "RESULTS", "IMAGES"):
+        monkeypatch.setattr(findings, setting, tmp_path)
+    monkeypatch.setattr(findings, "PAGES", [tmp_path / "page.md"])
+    monkeypatch.setattr(findings, "CHARTS", {"tiny": (3, charts.seat_bars)})
     monkeypatch.setattr("sys.argv", ["findings"])
     findings.main()
-    score = load_study(tmp_path / "tiny.toml").run().table("score").iloc[0, 0]
-    assert f"| standard | {score} |" in (tmp_path / "page.md").read_text()
+    shares = load_study(tmp_path / "tiny.toml").run().estimates("win share by seat")["estimate"]
+    expected = f"{shares.min():.0%} to {shares.max():.0%}{source}, or up to {shares.max():.0%}{source}"
+    assert (tmp_path / "page.md").read_text() == expected
     assert StudyResult.load(tmp_path / "tiny.json").seeds == 50
+    assert Image.open(tmp_path / "findings-tiny.png").size == (800, 300)
