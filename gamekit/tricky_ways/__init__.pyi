@@ -3,7 +3,7 @@ from .board import Board, Roll
 from .counting import census
 from .cube_set import CubeSet
 from .game import Game, Outcome
-from .perfect import Solution, solve
+from .perfect import Solution, solve, solved_tables
 from .players import PANEL, Greedy, Novice, Planner, Random, Spoiler, Timed
 from .routes import Route, all_routes, longest_ways
 from .rules import Rules
@@ -40,4 +40,5 @@ __all__ = [
     "longest_ways",
     "problems",
     "solve",
+    "solved_tables",
 ]

@@ -1,14 +1,20 @@
 """Perfect play, for two seats in Version 1."""
 
+import json
 from dataclasses import dataclass
+from typing import TYPE_CHECKING
 
-from gamekit.core import runtime
+from gamekit.core import files, runtime
 from gamekit.core.errors import SettingsError
 from gamekit.core.records import own_classes
+from gamekit.core.settings import checked_bool
 from gamekit.tricky_ways.frame import GOALS
 from gamekit.tricky_ways.game import Game
 from gamekit.tricky_ways.solver import check_playable
 from gamekit.tricky_ways.turn import Turn
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 
 @dataclass(frozen=True)
@@ -61,3 +67,20 @@ def solve(game: Game) -> Solution:
         pass
     gain = solver.gain(game.board, frozenset(GOALS) - game.filled, (first[1], second[1]))
     return Solution(2 * game.scores[game.to_move - 1] - sum(game.scores) + gain, solver.best_turn(game))
+
+
+def solved_tables(*, penalties: bool = False) -> dict[str, "pd.DataFrame"]:
+    """The stored results for the whole game with the standard cubes: `starts`, `boards`, `losses` and `known`.
+
+    >>> from gamekit import tricky_ways as tw
+    >>> starts = tw.solved_tables()["starts"].query("jokers_1 == jokers_2 == 2")
+    >>> starts["margin"].tolist()
+    [-2, -1, 0, 1]
+    """
+    with runtime.needing_libraries("solved_tables"):
+        import pandas as pd
+
+    name = "penalties" if checked_bool(penalties, "penalties") else "plain"
+    stored = json.loads((files.shipped("data") / "solved" / f"tricky-ways-{name}.json").read_text("utf-8"))
+    tables = {name: table for name, table in stored.items() if isinstance(table, dict)}
+    return {name: pd.DataFrame(table["rows"], columns=table["columns"]) for name, table in tables.items()}
