@@ -6,6 +6,8 @@ from pathlib import Path
 
 import pytest
 
+from gamekit.core import games
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
 BLOCK = re.compile(r"^```(python|pycon)\n(.*?)^```", re.MULTILINE | re.DOTALL)
@@ -18,6 +20,7 @@ def text_of(page):
 @pytest.mark.parametrize("page", [page for page in PAGES if BLOCK.search(text_of(page))], ids=lambda page: page.name)
 def test_examples(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(games, "_games", dict(games._games))  # an example registers a game
     names = {"__name__": "__main__"}
     for block in BLOCK.finditer(text_of(page)):
         line = block.string.count("\n", 0, block.start()) + 1

@@ -36,7 +36,9 @@ def test_it_is_stored_as_refresh_leaves_it(path):
 def test_no_cell_is_hidden_from_nbval(path):
     """nbval takes its orders from comments and metadata. The bytes of a picture may spell anything."""
     for cell in code_cells(path):
-        assert not re.search("nbval|raises-exception|pytest_validate", json.dumps([cell.source, cell.metadata]), re.IGNORECASE)
+        assert not re.search(
+            "nbval|raises-exception|pytest_validate", json.dumps([cell.source, cell.metadata]), re.IGNORECASE
+        )
 
 
 @each_notebook

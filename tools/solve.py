@@ -5,7 +5,7 @@ import json
 import time
 from itertools import product
 from pathlib import Path
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 
@@ -24,7 +24,7 @@ GAMES, SEED, BOARDS = 1000, 1, 24
 def solved(penalties: bool) -> dict[str, Any]:
     rules, every_goal = tw.Rules(seats=2, penalties=penalties, start="random"), frozenset(GOALS)
     played = {name: simulate(rules, player, games=GAMES, seed=SEED) for name, player in tw.PANEL.items()}
-    games = {name: [result.replay(number) for number in range(GAMES)] for name, result in played.items()}
+    games = {name: [cast(tw.Game, result.replay(number)) for number in range(GAMES)] for name, result in played.items()}
     gains = {name: np.zeros((GAMES, len(GOALS) + 1)) for name in games}  # by game and by the turns played
     known = [case for case in json.loads(KNOWN.read_text())["positions"] if case["penalties"] == penalties]
 
@@ -49,8 +49,8 @@ def solved(penalties: bool) -> dict[str, Any]:
         lost = gain[:, :-1] - (played[name].turns["score"].to_numpy().reshape(GAMES, -1) - gain[:, 1:])
         if lost.min() < 0:
             raise AssertionError(f"A turn of {name} does better than perfect play.")
-        for free, loss in [*zip(range(len(GOALS), 0, -1), lost.T, strict=True), ("all", lost.mean(axis=1))]:
-            losses.append([name, free, GAMES, round(loss.mean(), 4), round(loss.std(ddof=1), 4)])
+        for when, loss in [*zip(range(len(GOALS), 0, -1), lost.T, strict=True), ("all", lost.mean(axis=1))]:
+            losses.append([name, when, GAMES, round(loss.mean(), 4), round(loss.std(ddof=1), 4)])
     return {
         "starts": {"columns": ["jokers_1", "jokers_2", "margin", "patterns"], "rows": starts},
         "boards": {

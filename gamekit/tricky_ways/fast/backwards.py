@@ -119,7 +119,7 @@ class Solver:
         """The gain from each pattern. `reds` are those of seats 1 and 2."""
         goals, symmetry = self._stands_for[free]
         solved, case = self._solved[goals], self._cases[len(free)].index(self._case(len(free), reds))
-        return solved.rows[:, case][solved.codes[self.patterns.images(symmetry)]]
+        return solved.rows[:, case].take(solved.codes[self.patterns.images(symmetry)])
 
     def gain(self, board: Board, free: Goals, reds: Case) -> int:
         goals, symmetry = self._stands_for[free]
