@@ -91,7 +91,8 @@ def test_each_study_has_a_result_a_seed_of_its_own_and_a_notebook():
     assert sorted(file.stem for file in findings.RESULTS.iterdir()) == names
     assert len({load_study(name).seed for name in names}) == len(names)
     text = "".join(path.read_text("utf-8") for path in NOTEBOOKS.glob("*.ipynb"))
-    assert sorted(set(re.findall(r'rerun\(\\"([\w-]+)', text))) == names
+    kept_for_programs = {"timer-assumptions"}  # released, so a user's program may ask for it by name
+    assert sorted(set(re.findall(r'rerun\(\\"([\w-]+)', text)) | kept_for_programs) == names
 
 
 @pytest.mark.parametrize("path", findings.PAGES, ids=lambda path: path.name)

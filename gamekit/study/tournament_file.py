@@ -36,6 +36,7 @@ def _settings(table: dict[str, Any], folder: Path) -> dict[str, Any]:
         if "players" in given:
             raise SettingsError("players must be above the first heading, or have the heading [players].")
         rules = game.rules({"seats": 2} if "seats" in game.keys else {}, given)
-    settings = {key: table.get(key, default) for key, default in _DEFAULTS.items()} | {"rules": rules}
+    settings: dict[str, Any] = {key: table.get(key, default) for key, default in _DEFAULTS.items()}
+    settings["rules"] = rules
     pairings(**settings)
     return settings | {"name": table.get("name", "Tournament")}

@@ -38,4 +38,5 @@ def bradley_terry(wins: Floats) -> tuple[Floats, Floats]:
 
 def _laplacian(by_pair: Floats) -> Floats:
     """The covariance of the players' totals, if each pair passes between them an amount with this variance."""
-    return np.diag(by_pair.sum(axis=1)) - by_pair
+    covariance: Floats = np.diag(by_pair.sum(axis=1)) - by_pair
+    return covariance
