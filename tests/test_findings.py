@@ -89,10 +89,11 @@ def test_mistakes_are_named(mistake, message):
 def test_each_study_has_a_result_a_seed_of_its_own_and_a_notebook():
     names = findings.studies()
     assert sorted(file.stem for file in findings.RESULTS.iterdir()) == names
+    # A user's program may ask for this released study by name. timer-models has taken its place, and its seed.
+    names.remove("timer-assumptions")
     assert len({load_study(name).seed for name in names}) == len(names)
     text = "".join(path.read_text("utf-8") for path in NOTEBOOKS.glob("*.ipynb"))
-    kept_for_programs = {"timer-assumptions"}  # released, so a user's program may ask for it by name
-    assert sorted(set(re.findall(r'rerun\(\\"([\w-]+)', text)) | kept_for_programs) == names
+    assert sorted(set(re.findall(r'rerun\(\\"([\w-]+)', text))) == names
 
 
 @pytest.mark.parametrize("path", findings.PAGES, ids=lambda path: path.name)
