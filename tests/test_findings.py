@@ -19,12 +19,14 @@ PENALISED = "4 seats, penalties, greedy"
 
 
 @each_study
+@pytest.mark.full
 def test_a_live_run_on_other_seeds_agrees_with_the_large_run(name):
     both = runs(name)
     assert both.live.settings["seed"] != both.large.settings["seed"]
     assert both.live.disagreements(both.large).to_dict("records") == []
 
 
+@pytest.mark.full
 def test_the_live_intervals_cover_the_large_runs_as_often_as_they_should():
     """`disagreements` widens the intervals, to pass each of thousands. This takes them as they are."""
     covered = []
@@ -36,6 +38,7 @@ def test_the_live_intervals_cover_the_large_runs_as_often_as_they_should():
 
 
 @each_study
+@pytest.mark.full
 def test_the_large_run_is_the_whole_of_its_study_file_under_todays_rules(name):
     study, both = load_study(name), runs(name)
     stored, expected = both.large.settings, json.loads(json.dumps(both.live.settings))
@@ -49,7 +52,7 @@ def test_the_large_run_is_the_whole_of_its_study_file_under_todays_rules(name):
 @each_study
 def test_stored_outliers_come_out_the_same_when_played_again(name):
     """Exact, where the intervals are not: it shows a change of rules or players that kept its revision."""
-    study, outliers = load_study(name), runs(name).large.outliers()
+    study, outliers = load_study(name), StudyResult.load(name).outliers()
     for outlier in outliers.query("kind in ('highest score', 'longest game')").groupby("kind").tail(2).itertuples():
         game = study.replay(outlier.variant, outlier.game, outlier.seating)
         assert outlier.value == (max(game.scores) if outlier.kind == "highest score" else len(game.history))

@@ -30,6 +30,7 @@ def assert_private(lab, address):
     assert "login" in lab.page.request.get(f"http://{parts.netloc}/").url
 
 
+@pytest.mark.full
 def test_lab_opens_the_start_page(lab, tmp_path):
     with serving([*GAMEKIT, "lab", "--allow-root", "--port=0"], tmp_path) as address:
         assert_private(lab, address)
@@ -46,6 +47,7 @@ def test_lab_opens_the_start_page(lab, tmp_path):
         pytest.param("tunnelz", "x+33", "Black to move", marks=pytest.mark.full),
     ],
 )
+@pytest.mark.full
 def test_play_opens_a_board_alone(lab, tmp_path, game, move, reply):
     with serving([*GAMEKIT, "play", game], tmp_path) as address:
         assert_private(lab, address)
@@ -57,6 +59,7 @@ def test_play_opens_a_board_alone(lab, tmp_path, game, move, reply):
         expect(lab.page.locator("body")).not_to_contain_text("import")
 
 
+@pytest.mark.full
 def test_the_manuals_command_makes_pages_with_every_picture(lab, tmp_path):
     manual = (Path(__file__).parents[2] / "docs" / "install.md").read_text("utf-8")
     words = shlex.split(re.search(r"^jupyter nbconvert(?:.*\\\n)*.*", manual, re.MULTILINE)[0].replace("\\\n", ""))

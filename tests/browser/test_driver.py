@@ -1,6 +1,7 @@
 """The other browser tests rely on the driver to notice what goes wrong, so show that it does."""
 
 FAULTY = """
+import pytest
 import asyncio, ipywidgets
 def fail(_): raise KeyError("in a callback")
 async def fail_later(): raise KeyError("in a task")
@@ -11,6 +12,7 @@ ipywidgets.HBox([now, later])
 """
 
 
+@pytest.mark.full
 def test_errors_in_callbacks_tasks_and_requests_are_noticed(lab, jupyterlab):
     lab.run(cells=[FAULTY])
     for button in ("Now", "Later"):

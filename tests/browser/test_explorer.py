@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 CELL = """
@@ -8,6 +9,7 @@ explorer
 """
 
 
+@pytest.mark.full
 def test_watch_the_intervals_narrow_then_stop_and_export(lab):
     out = lab.run(cells=[CELL]).cell(0)
     for choice in ("penalties", "teams", "novice"):

@@ -67,6 +67,7 @@ def test_a_play_page_keeps_its_game_and_ends_its_kernel(lab, tmp_path):
     assert page.locator(".gk-command input").evaluate("input => input.closest('[inert]') !== null")
 
 
+@pytest.mark.full
 def test_tabs_share_no_game(lab, tmp_path):
     (tmp_path / "mine.py").write_text(f"{IMPORTS}\nimport gamekit\ngamekit.register_game('tally', int, board=Tally)")
     with serving([*PLAY, "tally", "--module", "mine.py"], tmp_path) as address:

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 
@@ -15,6 +16,7 @@ def rewrite(lab, piece, old, new):
     return output
 
 
+@pytest.mark.full
 def test_a_student_works_through_an_exercise(lab):
     lab.run("30-boards-as-graphs.ipynb")
     expect(lab.cell("def reachable")).to_contain_text("Not started")

@@ -1,6 +1,7 @@
 import subprocess
 import sys
 
+import pytest
 from playwright.sync_api import expect
 
 from tests.browser.driver import NOTEBOOK
@@ -17,6 +18,7 @@ len(simulate(tz.Rules(blocks=1), slow, games=4000, workers=1))
 """
 
 
+@pytest.mark.full
 def test_the_progress_bar_shows_and_leaves_nothing_that_nbval_would_miss(lab):
     lab.open(cells=[CELL])
     lab.page.evaluate("void window.jupyterapp.commands.execute('notebook:run-all-cells')")
@@ -61,6 +63,7 @@ print("done")
 """
 
 
+@pytest.mark.full
 def test_the_notice_of_compiling_is_never_saved_be_it_from_a_thread_or_a_worker(lab):
     out = lab.run(cells=[COMPILING]).cell(0)
     expect(out).to_contain_text("done")

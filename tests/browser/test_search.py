@@ -1,4 +1,5 @@
 import nbformat
+import pytest
 from PIL import Image
 from playwright.sync_api import expect
 
@@ -29,6 +30,7 @@ def drag(page, *points):
     page.mouse.up()
 
 
+@pytest.mark.full
 def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
     lab.run(
         cells=[
@@ -49,6 +51,7 @@ def test_the_stepper_the_race_and_the_grid_editor_after_run_all(lab):
     expect(out.locator("u, mjx-container")).to_have_count(0)
 
 
+@pytest.mark.full
 def test_the_3d_button_shows_the_search_in_the_cube_and_goes_back(lab):
     cell = (
         "from gamekit import search, tunnelz as tz, widgets\n"

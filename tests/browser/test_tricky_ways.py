@@ -46,6 +46,7 @@ def test_a_turn_is_played_by_clicking_the_3d_board_of_the_rules_notebook(lab):
     assert lab.value("list(map(str, board.game.history))") == ["rotate c2 2; jump a2 0; slide a1; roll n"]
 
 
+@pytest.mark.full
 def test_a_whole_game_without_webgl_is_played_replayed_and_saved(lab):
     cell = "board = TrickyWaysBoard(tw.Rules(seats=2, timer=tw.Timer(free=9000)), view='flat')\nboard"
     other = "from gamekit.widgets import GridEditor\nGridEditor()"  # whose style sheet comes later on the page
@@ -96,6 +97,7 @@ def test_two_3d_boards_are_independent_and_running_a_cell_again_leaves_nothing(l
     expect(lab.page.locator(".gk-stage canvas")).to_have_count(2)
 
 
+@pytest.mark.full
 def test_a_browser_without_webgl_gets_the_flat_board(lab):
     cell = "TrickyWaysBoard(players='greedy', task='Win $5 or <b>$6</b>', check=lambda game: game.is_over)"
     output = lab.run(cells=[IMPORTS, cell], webgl=False).cell(1)
@@ -107,6 +109,7 @@ def test_a_browser_without_webgl_gets_the_flat_board(lab):
     expect(output).to_contain_text("Task: Win $5 or <b>$6</b>")  # neither markup nor a formula
 
 
+@pytest.mark.full
 def test_both_boards_fit_a_tablet_and_a_phone(lab):
     cells = [
         f"{IMPORTS}, TunnelzCube\ngame = tw.Game().play('{SPIN}; roll n')",

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from gamekit.tunnelz import Move
@@ -6,6 +7,7 @@ from gamekit.widgets.tunnelz import flat, shapes
 IMPORTS = "from gamekit import tunnelz as tz\nfrom gamekit.widgets import TunnelzCube"
 
 
+@pytest.mark.full
 def test_a_game_is_won_by_clicking_the_3d_cube(lab):
     output = lab.run(cells=[IMPORTS, "cube = TunnelzCube(players='random')\ncube"], coarse=True).cell(1)
 
@@ -31,6 +33,7 @@ def test_a_game_is_won_by_clicking_the_3d_cube(lab):
     expect(output).to_contain_text("White to move")
 
 
+@pytest.mark.full
 def test_the_prover_punishes_a_lost_opening_and_the_hint_says_so(lab):
     output = lab.run(cells=[IMPORTS, "cube = TunnelzCube(players='prover', view='flat')\ncube"], webgl=False).cell(1)
     output.locator(".gk-command input").fill("y+33")
@@ -40,6 +43,7 @@ def test_the_prover_punishes_a_lost_opening_and_the_hint_says_so(lab):
     expect(output).to_contain_text("Black can force a win")
 
 
+@pytest.mark.full
 def test_the_flat_view_needs_no_webgl(lab):
     cell = "cube = TunnelzCube(tz.Game(moves='x+33 x+33'), view='flat')\ncube"
     output = lab.run(cells=[IMPORTS, cell], webgl=False, dark=True).cell(1)
