@@ -1,7 +1,8 @@
 """The other browser tests rely on the driver to notice what goes wrong, so show that it does."""
 
-FAULTY = """
 import pytest
+
+FAULTY = """
 import asyncio, ipywidgets
 def fail(_): raise KeyError("in a callback")
 async def fail_later(): raise KeyError("in a task")
